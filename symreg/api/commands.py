@@ -1,0 +1,75 @@
+"""What turns a function that answers a question into a command: the options that all of them share."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from functools import wraps
+from typing import Any, ParamSpec
+
+from symreg.api.options import Option, Presentation, options_of, spelled
+from symreg.api.solution import Solution
+from symreg.core.answers import Answer
+from symreg.core.errors import InputError
+from symreg.core.numerals import Style
+from symreg.core.precision import bits_for, working_bits
+from symreg.reading.lists import read_items
+from symreg.reading.numbers import read_whole
+
+MOST_DIGITS = 1000
+
+P = ParamSpec("P")
+
+
+def read_style(shared: Mapping[str, Any]) -> Style:
+    digits, places = shared.get("digits"), shared.get("places")
+    if digits is not None and places is not None:
+        raise InputError("Give --digits or --places, not both.")
+    return Style(
+        None if digits is None else read_whole(digits, "--digits", 1, MOST_DIGITS),
+        None if places is None else read_whole(places, "--places", 0, MOST_DIGITS),
+    )
+
+
+def with_choices_checked(
+    given: Mapping[str, Any], options: Mapping[str, tuple[Option, object]]
+) -> dict[str, Any]:
+    """Each choice as the function spells it, whatever its letter case."""
+    checked = dict(given)
+    for name, value in given.items():
+        if name in options and (choices := options[name][0].choices) and value is not None:
+            spelling = {choice.casefold(): choice for choice in choices}.get(str(value).casefold())
+            if spelling is None:
+                raise InputError(f"{spelled(name)} must be one of {', '.join(choices)}, not {value!r}.")
+            checked[name] = spelling
+    return checked
+
+
+def command(answer: Callable[P, Answer]) -> Callable[P, Solution]:
+    """The docstring is the command's help, and ends with an example."""
+    options = options_of(answer)
+    *_, rest = inspect.signature(answer).parameters.values()
+    own_keys = not hasattr(rest.annotation, "__args__")
+
+    @wraps(answer)
+    def solved(*args: Any, **given: Any) -> Solution:
+        if not own_keys and (unknown := given.keys() - options.keys()):
+            raise InputError(
+                f"{answer.__name__} has no option {min(unknown)!r}. It has {', '.join(options)}."
+            )
+        given = with_choices_checked(given, options)
+        shared = {
+            name: given.pop(name) for name in Presentation.__annotations__ if given.get(name) is not None
+        }
+        style = read_style(shared)
+        with working_bits(bits_for((style.digits or style.places or 0) + 10 * bool(style.places))):
+            solution = Solution(
+                answer(*args, **{name: value for name, value in given.items() if value is not None}),
+                style,
+                read_items(shared["find"], "--find") if "find" in shared else None,
+                bool(shared.get("derive")),
+                shared.get("notation", "b"),
+            )
+        return (
+            solution.check(shared["check"], hint=bool(shared.get("hint"))) if "check" in shared else solution
+        )
+
+    return solved

@@ -1,0 +1,94 @@
+"""Options are declared once, in a function's signature. The command line and the web page read them there."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, TypeAlias, TypedDict, get_type_hints
+
+from symreg.render.formats import NOTATIONS
+
+
+@dataclass(frozen=True)
+class Option:
+    label: str  # a plain name, for the web page
+    help: str
+    metavar: str = "VALUE"  # LIST and TABLE also choose the kind of box on the web page
+    choices: tuple[str, ...] = ()
+    kind: Literal["value", "flag", "repeated", "argument", "arguments"] = "value"
+    file: bool = False  # on the command line it names a file, or - for standard input
+    rare: bool = False  # folded away on the web page
+
+
+def flag(label: str, help: str, rare: bool = True) -> Option:
+    return Option(label, help, kind="flag", rare=rare)
+
+
+Alpha: TypeAlias = Annotated[
+    object, Option("Significance level", "Significance level, such as 0.05 or 5%.", "LEVEL")
+]
+Alternative: TypeAlias = Annotated[
+    str,
+    Option(
+        "Alternative hypothesis", "The direction of H₁.", choices=("two-sided", "less", "greater"), rare=True
+    ),
+]
+Data: TypeAlias = Annotated[
+    object, Option("Data", "A file of data, or - for standard input.", "FILE", kind="argument", file=True)
+]
+SheetName: TypeAlias = Annotated[
+    str | None, Option("Sheet", "The sheet of a workbook, by name or number.", "NAME", rare=True)
+]
+DecimalMark: TypeAlias = Annotated[
+    str | None,
+    Option(
+        "Decimal mark", "Settles whether 4,853 has a decimal comma.", choices=("point", "comma"), rare=True
+    ),
+]
+
+
+class Rounding(TypedDict, total=False):
+    """The options of every command."""
+
+    digits: Annotated[
+        object, Option("Significant digits", "Significant digits; 4 by default.", "N", rare=True)
+    ]
+    places: Annotated[object, Option("Decimal places", "Decimal places, instead of digits.", "N", rare=True)]
+    notation: Annotated[
+        str, Option("Notation", "How coefficients are written.", choices=NOTATIONS, rare=True)
+    ]
+
+
+class Presentation(Rounding, total=False):
+    """The options of every command that solves a problem."""
+
+    find: Annotated[
+        object, Option("Find only", "Show only the steps that lead to these keys.", "KEYS", rare=True)
+    ]
+    derive: Annotated[bool, flag("Include derivations", "Put in the derivations of the formulas used.")]
+    check: Annotated[
+        object,
+        Option("My answers", 'Mark your own figures: "b1=4.83, b0=-173.5", or @FILE.', "CLAIMS", rare=True),
+    ]
+    hint: Annotated[
+        bool, flag("Hint only", "With --check: say where the first error is, but not the answer.")
+    ]
+
+
+def options_of(function: Callable[..., Any]) -> dict[str, tuple[Option, object]]:
+    """Each option and its default, by the name of its parameter."""
+    found: dict[str, tuple[Option, object]] = {}
+    for name, parameter in inspect.signature(function).parameters.items():
+        if parameter.kind is parameter.VAR_KEYWORD:
+            # A function that takes keys of its own, as `solve` does, has the options of `Presentation`.
+            (shared,) = getattr(parameter.annotation, "__args__", (Presentation,))
+            hints = get_type_hints(shared, include_extras=True)
+            found |= {key: (hint.__metadata__[0], None) for key, hint in hints.items()}
+        else:
+            default = None if parameter.default is parameter.empty else parameter.default
+            found[name] = (parameter.annotation.__metadata__[0], default)
+    return found
+
+
+def spelled(name: str) -> str:
+    """A parameter as the command line spells it."""
+    return "--" + name.replace("_", "-")

@@ -1,0 +1,1 @@
+"""Chi-square tests and their exact counterparts."""

@@ -1,0 +1,1 @@
+"""Exact arithmetic, formulas and the blocks that every solution is made of."""

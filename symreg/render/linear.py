@@ -1,0 +1,68 @@
+"""Mathematics on one line of Unicode text."""
+
+import unicodedata
+
+from symreg.core.maths import Accent, Atom, Fence, Group, Math, Ratio, Root, Row, Script, Text
+
+_SUBSCRIPTS = str.maketrans("0123456789ijkn", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙ")
+_SUPERSCRIPTS = str.maketrans("0123456789−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+_ACCENTS = {"hat": "\u0302", "bar": "\u0304"}
+
+
+def harmless(label: str) -> str:
+    """Users' text with control characters shown, not obeyed."""
+    return "".join(ascii(c)[1:-1] if unicodedata.category(c) == "Cc" else c for c in label)
+
+
+def linear_text(text: Text) -> str:
+    return "".join(harmless(piece) if isinstance(piece, str) else linear(piece) for piece in text)
+
+
+def linear(math: Math) -> str:
+    match math:
+        case Atom(text, "operator" | "relation"):
+            return f" {text} "
+        case Atom("," | ":" as text, "mark"):
+            return f"{text} "
+        case Atom(text, _):
+            return harmless(text)
+        case Row((Atom("Σ", "mark"), Ratio() as terms)):
+            return f"Σ {linear(terms)}"
+        case Row(items):
+            return "".join(map(linear, items))
+        case Ratio(top, bottom):
+            return f"{linear(top)}/{linear(bottom)}"
+        case Root(body):
+            return f"√{linear(body)}"
+        case Fence(body, left, right):
+            return f"{left}{linear(body)}{right}"
+        case Group(body):
+            return f"({linear(body)})"
+        case Accent(Atom(name, "label"), accent) if len(name) > 1:
+            return f"{'predicted' if accent == 'hat' else 'mean'} {harmless(name)}"
+        case Accent(Script(base, sub, sup), accent):
+            return linear(Script(Accent(base, accent), sub, sup))
+        case Accent(body, accent):
+            return unicodedata.normalize("NFC", linear(body) + _ACCENTS[accent])
+        case Script(base, sub, sup):
+            return linear(base) + _subscript(linear(base), sub) + _superscript(sup)
+
+
+def _subscript(base: str, script: Math | None) -> str:
+    if script is None:
+        return ""
+    written = linear(script).replace(", ", ",")
+    if all(ord(c) in _SUBSCRIPTS for c in written.replace(".", "")):
+        return written.translate(_SUBSCRIPTS)
+    if base == "S" and written.isalpha():
+        return written
+    return f"_{written}" if isinstance(script, Atom | Accent | Fence) else f"_({written})"
+
+
+def _superscript(script: Math | None) -> str:
+    if script is None:
+        return ""
+    written = linear(script)
+    if all(ord(c) in _SUPERSCRIPTS for c in written):
+        return written.translate(_SUPERSCRIPTS)
+    return f"^{written}" if isinstance(script, Atom | Fence) else f"^({written})"
