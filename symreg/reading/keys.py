@@ -1,0 +1,155 @@
+"""The names of quantities as students write them: Σxy, sum xy, xbar, x̄, RSS, R^2, slope, byx, χ²."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterator
+from difflib import get_close_matches
+from functools import lru_cache
+
+from symreg.core.errors import InputError
+
+_LONGEST_NAME = 200
+_MOST_LISTED = 40
+
+_LETTERS = {
+    "\u0304": "bar", "\u0305": "bar", "\u0302": "hat", "Σ": "sum", "∑": "sum", "χ": "chi", "Χ": "chi",
+    "β": "beta", "α": "alpha", "ρ": "rho", "σ": "sigma", "ν": "nu", "φ": "phi", "μ": "mean",
+}  # fmt: skip
+
+# Each is applied to a name in lower case with its punctuation gone, in this order.
+_WORDS = (
+    (r"(?<=[xyde])i(?![a-w])", ""),  # Σxᵢyᵢ
+    (r"squared?(?!s)|sq(?=$|adj)", "2"),
+    (r"(?<=sum)of|(?<=mean)of|(?<=variance)of|(?<=deviation)of|(?<=error)of|(?<=sd)of", ""),
+    (r"standarddeviation|stdev|stddev", "sd"),
+    (r"standarderror|stderr(or)?", "se"),
+    (r"variance", "var"),
+    (r"average", "mean"),
+    (r"adjusted", "adj"),
+    (r"critical(value)?|crit|tab(le|ulated)?$", "critical"),
+    (r"(?<=.)(value|val|statistic|stat|calc(ulated)?|obs|ratio)(?=$|b\d)", ""),
+    (r"lower", "low"),
+    (r"upper", "high"),
+    (r"(?:beta|b)(?:hat)?(\d+)(?:hat)?", r"b\1"),
+    (r"slope|gradient", "b1"),
+    (r"y?intercept|constant", "b0"),
+    (r"^s(?=b\d)", "se"),
+)
+
+# The keys that a spelling may stand for, of which the first that the problem has is meant.
+_SPELLINGS = {
+    "n": "samplesize observations pairs",
+    "k": "predictors dfr dfreg dfregression dfmodel df1",
+    "sum_x2": "sumxx",
+    "sum_y2": "sumyy",
+    "sum_xy": "sumyx",
+    "mean_x": "xbar barx xmean",
+    "mean_y": "ybar bary ymean",
+    "Sxx": "ssxx ssx sumxxbar2",
+    "Syy": "ssyy ssy sumyybar2",
+    "Sxy": "ssxy spxy sp syx sumxxbaryybar",
+    "var_x": "sx2 s2x sigmax2 sigma2x vx",
+    "var_y": "sy2 s2y sigmay2 sigma2y vy",
+    "sd_x": "sx sigmax",
+    "sd_y": "sy sigmay",
+    "cov_xy": "cov covar covyx covarxy sigmaxy",
+    "b0": "a ahat alphahat ayx",
+    "b1": "b bhat beta betahat byx m",
+    "b2": "c",
+    "se_b0": "sea sa",
+    "se_b1": "seb sb",
+    "r": "rxy corr corrxy correlation correlationcoefficient pmcc pearson multipler",
+    "r2": "coefficientofdetermination determination",
+    "r2_adj": "adjr2 radj2 rbar2",
+    "SST": "tss sstotal sstot ssto totalss",
+    "SSR": "ssreg ssregression regressionss regss ssm ssmodel ess explainedss",
+    "SSE": "rss ssres ssresid ssresidual sserror residualss errorss sume2 sumyyhat2",
+    "MSR": "msreg msregression msm",
+    "MSE": "msres msresidual mserror s2 sigmahat2 sigma2hat",
+    "s": "se see rse rmse rootmse sigmahat sy.x residualse",
+    "df": "dof d.f. d.f degreesoffreedom nu dfe dferror dfres dfresidual df2",
+    "df_total": "dft dftot",
+    "t_b1 t_r": "t tb",
+    "p_b1 p_F": "p",
+    "p_F": "significancef sigf",
+    "critical t_critical r_critical": "critical cv",
+    "critical": "chi2critical criticalchi2",
+    "t_critical": "criticalt",
+    "F_critical": "criticalf",
+    "r_critical": "criticalr",
+    "probable_error": "pe p.e. p.e per",
+    "y_hat": "prediction predicted predictedy estimate",
+    "fitted": "yhat fittedvalues",
+    "residual": "e residuals yyhat",
+    "rho": "rs spearman rankcorrelation r",
+    "sum_d2": "d2",
+    "chi2": "chi x2",
+    "chi2_yates": "yates yateschi2 correctedchi2",
+    "G": "g2",
+    "p_exact": "fisher exactp pfisher",
+    "observed": "o fo",
+    "expected": "e fe expectedcounts expectedfrequencies",
+    "term": "terms contribution contributions oe2/e",
+    "cramers_v": "v cramerv cramer",
+    "odds_ratio": "or",
+    "durbin_watson": "dw",
+    "SSLF": "sslof sslackoffit lackoffit",
+    "SSPE": "sspureerror pureerror",
+}
+
+# Here the letter case is the meaning: S_xy is a sum, and s_xy is that sum divided.
+_CASED = {"s_xy": "cov_xy", "s_{xy}": "cov_xy"}
+
+
+def read_key(name: str, known: Collection[str]) -> str:
+    """The key among `known` that `name` stands for. A key that is written exactly is always itself."""
+    if (key := find_key(name, known)) is not None:
+        return key
+    spellings = {_plain(key): key for key in known}
+    spellings |= {word: key for word, key in (("slope", "b1"), ("intercept", "b0")) if key in known}
+    for spelling, keys in _aliases():
+        spellings.setdefault(spelling, next((key for key in keys if key in known), ""))
+    close = get_close_matches(_plain(name[:_LONGEST_NAME]), [s for s, key in spellings.items() if key], 8)
+    if near := list(dict.fromkeys(spellings[spelling] for spelling in close))[:4]:
+        advice = f"Did you mean {' or '.join(near)}?"
+    else:
+        advice = f"The keys are {', '.join([*known][:_MOST_LISTED])}{', …' * (len(known) > _MOST_LISTED)}."
+    raise InputError(f"This problem has no quantity called {name[:_LONGEST_NAME]!r}. {advice}")
+
+
+def find_key(name: str, known: Collection[str]) -> str | None:
+    """As `read_key`, but None for a name that stands for no key, or for several equally."""
+    name = name.strip()
+    if name in known:
+        return name
+    if _CASED.get(name) in known:
+        return _CASED[name]
+    if name.startswith("(") and "/" not in name:  # (Σx)² is not Σx²
+        return None
+    if ending := re.fullmatch(r"(.+?)\s*(\[.+\])", name[:_LONGEST_NAME]):
+        alike = [key for key in known if key.casefold().endswith(ending[2].casefold())]
+        stems = {key[: -len(ending[2])]: key for key in alike}
+        if stem := find_key(ending[1], stems):
+            return stems[stem]
+    plain = _plain(name[:_LONGEST_NAME])
+    same = [key for key in known if _plain(key) == plain]
+    if len(same) > 1:
+        same = [key for key in same if key[0] == name[0]]
+    if same:
+        return same[0] if len(same) == 1 else None
+    return next((key for each, keys in _aliases() if each == plain for key in keys if key in known), None)
+
+
+def _aliases() -> Iterator[tuple[str, list[str]]]:
+    for keys, spellings in _SPELLINGS.items():
+        for spelling in spellings.split():
+            yield _plain(spelling), keys.split()
+
+
+@lru_cache(maxsize=4096)
+def _plain(name: str) -> str:
+    spelled = "".join(_LETTERS.get(letter, letter) for letter in unicodedata.normalize("NFKD", name))
+    plain = re.sub(r"[\s_^*·×\-−–,'’\\(){}]", "", spelled.casefold())
+    for pattern, replacement in _WORDS:
+        plain = re.sub(pattern, replacement, plain)
+    return plain
