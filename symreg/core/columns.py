@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from decimal import Decimal
 from fractions import Fraction
-from typing import TYPE_CHECKING, TypeAlias
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeAlias, TypeGuard, cast
 
-from symreg.core.numbers import Number
+from symreg.core.numbers import Number, common_denominator
 
 if TYPE_CHECKING:
     import numpy as np
@@ -16,9 +18,13 @@ if TYPE_CHECKING:
     Floats: TypeAlias = NDArray[np.float64]
     Rows: TypeAlias = Sequence[int] | NDArray[np.intp]
 
+LONG = 400  # past this many rows, arrays are faster than single cells
+SHORT_DECIMAL = 15  # significant digits, the most that any double keeps
+_COMMON_BITS = 4000
+
 
 class Column:
-    """Holds each cell. `long_columns.LongColumn` gives the same answers from arrays."""
+    """Holds each cell. `polynomial_columns.LongColumn` gives the same answers from arrays."""
 
     def __init__(self, cells: Iterable[Number]) -> None:
         self._cells = tuple(cells)
@@ -36,7 +42,23 @@ class Column:
         return f"<Column of {len(self)}>"
 
     def total(self) -> Number:
+        if scaled := self._over_one_denominator:
+            return Fraction(sum(scaled[0]), scaled[1])
         return sum(self, Fraction(0))
+
+    @cached_property
+    def _over_one_denominator(self) -> tuple[list[int], int] | None:
+        """Whole numbers add and multiply many times faster than fractions do."""
+        if not (common := common_denominator(self._cells, _COMMON_BITS)):
+            return None
+        cells = cast("tuple[Fraction, ...]", self._cells)
+        return [cell.numerator * (common // cell.denominator) for cell in cells], common
+
+    def _dot(self, other: Column) -> Number:
+        """Σu·v"""
+        if (left := self._over_one_denominator) and (right := other._over_one_denominator):
+            return Fraction(sum(map(operator.mul, left[0], right[0])), left[1] * right[1])
+        return (self * other).total()
 
     def extremes(self) -> tuple[Number, Number]:
         return min(self), max(self)
@@ -58,10 +80,10 @@ class Column:
         return self.map(lambda cell: operation(cell, other))
 
     def __add__(self, other: Column | Number) -> Column:
-        return self.combine(operator.add, other)
+        return other + self if _is_long(other) else self.combine(operator.add, other)
 
     def __mul__(self, other: Column | Number) -> Column:
-        return self.combine(operator.mul, other)
+        return other * self if _is_long(other) else self.combine(operator.mul, other)
 
     def __neg__(self) -> Column:
         return self * Fraction(-1)
@@ -70,8 +92,30 @@ class Column:
         return self + -other
 
 
+def _is_long(other: Column | Number) -> TypeGuard[Column]:
+    return isinstance(other, Column) and type(other) is not Column
+
+
+def exact_floats(values: Sequence[float]) -> list[Fraction]:
+    """Their decimals if every one has a short decimal form, else their binary values."""
+    written = [f"{value:.{SHORT_DECIMAL}g}" for value in values]
+    if list(map(float, written)) == list(values):
+        return [Fraction(Decimal(decimal)) for decimal in written]
+    return list(map(Fraction, values))
+
+
 def cross_products(columns: Sequence[Column], weights: Column | None = None) -> list[list[Number]]:
     """The symmetric matrix of Σw·u·v over every pair of columns: X'WX."""
-    weighted = columns if weights is None else [column * weights for column in columns]
-    lower = [[(left * right).total() for right in columns[: i + 1]] for i, left in enumerate(weighted)]
-    return [[lower[max(i, j)][min(i, j)] for j in range(len(columns))] for i in range(len(columns))]
+    pairs = [(i, j) for i in range(len(columns)) for j in range(i + 1)]
+    if columns and len(columns[0]) > LONG:
+        from symreg.core.polynomial_columns import as_long, long_totals
+
+        long = [as_long(column) for column in columns]
+        shared = None if weights is None else as_long(weights)
+        left = long if shared is None else [column * shared for column in long]
+        totals = long_totals([left[i] * long[j] for i, j in pairs])
+    else:
+        weighted = columns if weights is None else [column * weights for column in columns]
+        totals = [weighted[i]._dot(columns[j]) for i, j in pairs]
+    found = dict(zip(pairs, totals, strict=True))
+    return [[found[max(i, j), min(i, j)] for j in range(len(columns))] for i in range(len(columns))]

@@ -80,10 +80,8 @@ def _point(degrees: Degrees, right: Fraction, bits: int) -> Number:
     with working_bits(bits + 32):
         while True:
             lower, upper, slope = _tails(degrees, x)
-            if right <= _HALF:
-                step = ln(upper / right) * upper / slope
-            else:
-                step = ln((1 - right) / lower) * lower / slope
+            area, excess = (upper, upper / right) if right <= _HALF else (lower, (1 - right) / lower)
+            step = ln(excess) * area / slope
             # A light upper tail falls so fast that a full step upwards would overshoot by far.
             point = approximate(x * (1 + step if step > 1 else exp(step)))
             if abs(step) < Fraction(1, 1 << (bits // 2 + 12)):

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import TypeAlias
 
@@ -227,6 +228,26 @@ def as_fraction(value: Number) -> Fraction:
         return value
     top, bottom = libmp.to_rational(value.approximate().mpf)
     return Fraction(int(top), int(bottom))
+
+
+def common_denominator(values: Iterable[Number], most_bits: int) -> int | None:
+    """None if a value is not a fraction, or the denominator would be longer than `most_bits`."""
+    common = 1
+    for value in values:
+        if not isinstance(value, Fraction):
+            return None
+        if common % value.denominator and (common := math.lcm(common, value.denominator)) >> most_bits:
+            return None
+    return common
+
+
+def in_units(value: Number, unit: Fraction) -> int:
+    """The nearest whole number of units."""
+    if isinstance(value, Irrational) and approximate(value).magnitude < -unit.denominator.bit_length() - 2:
+        return 0
+    top, bottom = as_fraction(value).as_integer_ratio()
+    top, bottom = top * unit.denominator, bottom * unit.numerator
+    return (2 * top + bottom) // (2 * bottom)
 
 
 def sign(value: Number | int) -> int:

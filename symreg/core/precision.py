@@ -13,7 +13,8 @@ def bits_for(digits: int) -> int:
     return (max(digits, REPORTED_DIGITS) + _GUARD_DIGITS) * 10 // 3
 
 
-_BITS = ContextVar("bits", default=bits_for(REPORTED_DIGITS))
+_USUAL_BITS = bits_for(REPORTED_DIGITS)
+_BITS = ContextVar("bits", default=_USUAL_BITS)
 current_bits = _BITS.get
 
 

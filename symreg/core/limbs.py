@@ -1,0 +1,195 @@
+"""Exact sums of products of long integer columns, at the speed of BLAS.
+
+Each integer is cut into signed limbs of at most 21 bits. The product of two limbs, summed over
+2,048 rows, still fits a double exactly, so one floating-point matrix product per block makes no error.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import count, pairwise
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from symreg.core.progress import progress
+
+Array: TypeAlias = NDArray[Any]
+
+_RADIX_BITS = 22
+_RADIX = float(1 << _RADIX_BITS)
+_BLOCK = 2048
+_CHUNK = 4 * _BLOCK  # rows cut at once: enough to hide numpy's overhead, few enough to stay in cache
+_CHUNKS_PER_CARRY = 128  # this many blocks of 53 bits still add up within an int64
+
+_serials = count()
+
+
+class Wholes(ABC):
+    """A column of integers, none larger in size than `bound`."""
+
+    def __init__(self, length: int, bound: int) -> None:
+        self.length = length
+        self.bound = bound
+        self.depth = -(-(bound.bit_length() + 2) // _RADIX_BITS)
+        self.serial = next(_serials)
+        self.totals: dict[tuple[int, ...], int] = {}  # of products that start with this column
+
+    @abstractmethod
+    def cut(self, rows: slice, out: Array) -> None:
+        """Writes the limbs of these rows into `out`, the lowest first."""
+
+
+class Stored(Wholes):
+    @abstractmethod
+    def take(self, rows: Array) -> Stored: ...
+
+    @abstractmethod
+    def integers(self) -> Array:
+        """As Python's own integers."""
+
+    @abstractmethod
+    def at(self, row: int) -> int: ...
+
+    @abstractmethod
+    def floats(self) -> Array:
+        """Divided by 2**bound.bit_length(), so that no size overflows."""
+
+    @abstractmethod
+    def distinct(self) -> tuple[list[int], Array]:
+        """Some values, and each row's index among them."""
+
+
+class Scaled(Stored):
+    """The caller's own array, uncopied, times `factor` and rounded."""
+
+    def __init__(self, values: Array, factor: float, bound: int) -> None:
+        super().__init__(len(values), bound)
+        self._values, self._factor = values, factor
+
+    def _whole(self, values: Array, out: Array | None = None) -> Array:
+        whole: Array = np.multiply(values, self._factor, out=out, dtype=np.float64)
+        return np.rint(whole, out=whole)
+
+    def cut(self, rows: slice, out: Array) -> None:
+        rest = self._whole(self._values[rows], out[0])
+        if self.depth > 1:
+            rest *= _RADIX ** (1 - self.depth)
+        for limb in out[:0:-1]:
+            rest -= np.rint(rest, out=limb)
+            rest *= _RADIX
+
+    def take(self, rows: Array) -> Stored:
+        return Scaled(self._values[rows], self._factor, self.bound)
+
+    def integers(self) -> Array:
+        whole = self._whole(self._values)
+        small = self.bound < 2**63
+        return (
+            whole.astype(np.int64).astype(object)
+            if small
+            else np.array(list(map(int, whole.tolist())), object)
+        )
+
+    def at(self, row: int) -> int:
+        return round(float(self._values[row]) * self._factor)
+
+    def floats(self) -> Array:
+        return self._whole(self._values) * 2.0 ** -self.bound.bit_length()
+
+    def distinct(self) -> tuple[list[int], Array]:
+        values, codes = np.unique(self._values, return_inverse=True)
+        return list(map(int, self._whole(values).tolist())), codes
+
+
+class Listed(Stored):
+    """Integers of any size: each row's code picks one from a table."""
+
+    def __init__(self, table: Sequence[int] | Array, codes: Array | None = None) -> None:
+        self._table = np.array(table, dtype=object)
+        self._codes = np.arange(len(table)) if codes is None else codes
+        super().__init__(len(self._codes), int(np.abs(self._table).max()))
+
+    @cached_property
+    def _limbs(self) -> Array:
+        # Adding half the radix to every digit leaves unsigned digits, which numpy can read from bytes.
+        half = 1 << (_RADIX_BITS - 1)
+        offset = sum(half << (_RADIX_BITS * place) for place in range(self.depth))
+        width = _RADIX_BITS * self.depth // 8 + 4
+        packed = b"".join([(whole + offset).to_bytes(width, "little") for whole in self._table.tolist()])
+        limbs = np.empty((self.depth, len(self._table)), np.int32)
+        for place, limb in enumerate(limbs):
+            byte, bit = divmod(_RADIX_BITS * place, 8)
+            words: Array = np.ndarray(len(limb), "<i4", packed, byte, (width,))
+            limb[:] = ((words >> bit) & (2 * half - 1)) - half
+        return limbs
+
+    def cut(self, rows: slice, out: Array) -> None:
+        out[:] = self._limbs[:, self._codes[rows]]
+
+    def take(self, rows: Array) -> Stored:
+        return Listed(self._table, self._codes[rows])
+
+    def integers(self) -> Array:
+        return np.asarray(self._table[self._codes])
+
+    def at(self, row: int) -> int:
+        return int(self._table[self._codes[row]])
+
+    def floats(self) -> Array:
+        return np.asarray((self._table / (1 << self.bound.bit_length())).astype(np.float64)[self._codes])
+
+    def distinct(self) -> tuple[list[int], Array]:
+        used, codes = np.unique(self._codes, return_inverse=True)
+        return self._table[used].tolist(), codes
+
+
+class Product(Wholes):
+    def __init__(self, left: Wholes, right: Wholes) -> None:
+        super().__init__(left.length, left.bound * right.bound)
+        self._left, self._right = left, right
+
+    def cut(self, rows: slice, out: Array) -> None:
+        left, right = (np.empty((part.depth, out.shape[1])) for part in (self._left, self._right))
+        self._left.cut(rows, left)
+        self._right.cut(rows, right)
+        digits = np.zeros((len(left) + len(right) + 1, out.shape[1]))
+        for place, limb in enumerate(right):
+            digits[place : place + len(left)] += left * limb
+        for digit, above in pairwise(digits[: self.depth + 1]):
+            carry = np.rint(digit / _RADIX)
+            digit -= carry * _RADIX
+            above += carry
+        out[:] = digits[: self.depth]
+
+
+class Ones(Wholes):
+    def cut(self, rows: slice, out: Array) -> None:
+        out.fill(1)
+
+
+def gram(columns: Sequence[Wholes]) -> list[list[int]]:
+    """Σu·v for every pair of columns."""
+    length = columns[0].length
+    ends = np.cumsum([column.depth for column in columns])
+    starts = [int(end) - column.depth for end, column in zip(ends, columns, strict=True)]
+    size = int(ends[-1])
+    limbs = np.empty((size, min(length, _CHUNK) + 8))  # padded, or its rows would collide in the cache
+    recent, exact = np.zeros((size, size), np.int64), np.zeros((size, size), object)
+    for chunk, first in enumerate(progress(range(0, length, _CHUNK), "Summing"), 1):
+        width = min(_CHUNK, length - first)
+        for column, start in zip(columns, starts, strict=True):
+            column.cut(slice(first, first + width), limbs[start : start + column.depth, :width])
+        for left in range(0, width, _BLOCK):
+            block = limbs[:, left : min(left + _BLOCK, width)]
+            recent += (block @ block.T).astype(np.int64)
+        if chunk % _CHUNKS_PER_CARRY == 0 or first + width == length:
+            exact += recent.astype(object)
+            recent.fill(0)
+    shifts = np.array([_RADIX_BITS * place for column in columns for place in range(column.depth)], object)
+    by_row = np.add.reduceat(exact << shifts[:, None], starts, axis=0)
+    sums: list[list[int]] = np.add.reduceat(by_row << shifts, starts, axis=1).tolist()
+    return sums

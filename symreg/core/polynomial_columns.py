@@ -1,0 +1,189 @@
+"""A long column as a polynomial in stored integer columns.
+
+Sums and products only rearrange coefficients, so Σ(y − b₀ − b₁x)² costs no pass over the rows
+once Σx², Σxy and Σy² are known.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property, reduce
+from operator import attrgetter
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+
+from symreg.core.columns import LONG, Column
+from symreg.core.limbs import Array, Listed, Ones, Product, Stored, Wholes, gram
+from symreg.core.numbers import Number, approximate, common_denominator, in_units
+from symreg.core.precision import current_bits
+from symreg.core.progress import progress
+
+if TYPE_CHECKING:
+    from symreg.core.columns import Floats, Rows
+
+Monomial: TypeAlias = tuple[Stored, ...]
+
+_MOST_TERMS = 4000  # a longer product is not multiplied out
+_EXACT_BITS = 2400  # cells that would need a longer denominator are rounded to the working precision
+_FLOAT_ERROR = 2.0**-50
+
+
+def _merged(left: Monomial, right: Monomial) -> Monomial:
+    return tuple(sorted(left + right, key=attrgetter("serial")))
+
+
+def _serials(monomial: Monomial) -> tuple[int, ...]:
+    return tuple(factor.serial for factor in monomial)
+
+
+def _bound(monomial: Monomial) -> int:
+    return math.prod(factor.bound for factor in monomial)
+
+
+def _totals(monomials: Iterable[Monomial], length: int) -> dict[Monomial, int]:
+    """Each monomial's sum over the rows. Those not yet known come from one pass, as products of their halves."""
+    wanted = dict.fromkeys(monomials)
+    missing = [each for each in wanted if each and _serials(each) not in each[0].totals]
+    halves = list(dict.fromkeys([(), *(half for each in missing for half in (each[::2], each[1::2]))]))
+    if missing:
+        sums = gram([reduce(Product, half[1:], _first(half, length)) for half in halves])
+        for i, left in enumerate(halves):
+            for right, total in zip(halves[i:], sums[i][i:], strict=True):
+                if both := _merged(left, right):
+                    both[0].totals[_serials(both)] = total
+    return {each: each[0].totals[_serials(each)] if each else length for each in wanted}
+
+
+def _first(monomial: Monomial, length: int) -> Wholes:
+    return monomial[0] if monomial else Ones(length, 1)
+
+
+def _unit_for(values: Sequence[Number], largest: Number, spare_bits: int = 0) -> tuple[Fraction, bool]:
+    """A unit of which each value is a whole multiple, and whether exactly so."""
+    if denominator := common_denominator(values, _EXACT_BITS):
+        return Fraction(1, denominator), True
+    return Fraction(2) ** (approximate(largest).magnitude - current_bits() - spare_bits), False
+
+
+def listed_column(table: Sequence[Number], codes: Array | None = None) -> LongColumn:
+    """The column whose rows are `table`, or are picked from it by `codes`."""
+    unit, exact = _unit_for(table, max(table, key=lambda value: approximate(value).magnitude) or Fraction(1))
+    stored = Listed([in_units(value, unit) for value in table], codes)
+    return LongColumn({(stored,): unit if exact else approximate(unit)}, stored.length)
+
+
+def as_long(column: Column) -> LongColumn:
+    return column if isinstance(column, LongColumn) else listed_column(list(column))
+
+
+class LongColumn(Column):
+    def __init__(self, terms: Mapping[Monomial, Number], length: int) -> None:
+        self._terms = {monomial: factor for monomial, factor in terms.items() if factor and _bound(monomial)}
+        self._length = length
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __getitem__(self, row: int) -> Number:
+        row = range(self._length)[row]
+        products = (factor * math.prod(part.at(row) for part in term) for term, factor in self._terms.items())
+        return sum(products, Fraction(0))
+
+    def __iter__(self) -> Iterator[Number]:
+        stored, unit = self._collapsed
+        return (unit * whole for whole in stored.integers().tolist())
+
+    @cached_property
+    def _collapsed(self) -> tuple[Stored, Number]:
+        """The cells as whole multiples of one unit."""
+        if len(self._terms) == 1 and len(only := next(iter(self._terms))) == 1:
+            return only[0], self._terms[only]
+        factors = list(self._terms.values())
+        largest = max(
+            (abs(factor) * _bound(term) for term, factor in self._terms.items()), default=Fraction(1)
+        )
+        unit, exact = _unit_for(factors, largest, max(map(_bound, self._terms), default=0).bit_length() + 40)
+        total = np.zeros(self._length, object)
+        for term, factor in progress(self._terms.items(), "Working out a column"):
+            total += math.prod((part.integers() for part in term), start=in_units(factor, unit))
+        if not exact:  # the spare bits hold only rounding, which must not pass for a value
+            noise = max(map(_bound, self._terms)).bit_length() + 52
+            total, unit = (total + (1 << (noise - 1))) >> noise, unit * (1 << noise)
+        return Listed(total), unit if exact else approximate(unit)
+
+    def _single(self) -> LongColumn:
+        stored, unit = self._collapsed
+        return LongColumn({(stored,): unit}, self._length)
+
+    def total(self) -> Number:
+        return self._total(_totals(self._terms, self._length))
+
+    def _total(self, totals: Mapping[Monomial, int]) -> Number:
+        return sum((factor * totals[term] for term, factor in self._terms.items()), Fraction(0))
+
+    def _rough(self) -> tuple[Floats, float]:
+        """The cells in floating point, and a bound on their error."""
+        values, size = np.zeros(self._length), 0.0
+        for term, factor in self._terms.items():
+            scale = float(approximate(factor * (1 << sum(part.bound.bit_length() for part in term))))
+            values += math.prod((part.floats() for part in term), start=scale)
+            size += abs(scale) * (len(term) + len(self._terms))
+        return values, size * _FLOAT_ERROR
+
+    def floats(self) -> Floats:
+        values, error = self._rough()
+        cancelled = len(self._terms) > 1 and error > 1e-11 * np.abs(values).max()
+        return self._single().floats() if cancelled else values
+
+    def extremes(self) -> tuple[Number, Number]:
+        values, error = self._rough()
+        near = np.flatnonzero(~((values > values.min() + 2 * error) & (values < values.max() - 2 * error)))
+        if len(near) <= LONG:
+            return self.take(near).extremes()
+        stored, unit = as_long(self.take(near))._collapsed
+        wholes = stored.distinct()[0]
+        return Column([unit * min(wholes), unit * max(wholes)]).extremes()
+
+    def take(self, rows: Rows) -> Column:
+        if len(rows) <= LONG:
+            return super().take(rows)
+        chosen = np.asarray(rows)
+        parts = sorted({part for term in self._terms for part in term}, key=attrgetter("serial"))
+        taken = {part: part.take(chosen) for part in parts}
+        return LongColumn(
+            {tuple(taken[p] for p in term): factor for term, factor in self._terms.items()}, len(rows)
+        )
+
+    def map(self, function: Callable[[Number], Number]) -> Column:
+        stored, unit = self._collapsed
+        wholes, codes = stored.distinct()
+        results = {whole: function(unit * whole) for whole in progress(dict.fromkeys(wholes), "Transforming")}
+        return listed_column([results[whole] for whole in wholes], codes)
+
+    def __add__(self, other: Column | Number) -> Column:
+        terms = dict(self._terms)
+        for term, factor in as_long(other)._terms.items() if isinstance(other, Column) else [((), other)]:
+            terms[term] = terms[term] + factor if term in terms else factor
+        return LongColumn(terms, self._length)
+
+    def __mul__(self, other: Column | Number) -> LongColumn:
+        if not isinstance(other, Column):
+            return LongColumn({term: factor * other for term, factor in self._terms.items()}, self._length)
+        left, right = self, as_long(other)
+        if len(left._terms) * len(right._terms) > _MOST_TERMS:
+            left, right = left._single(), right._single()
+        terms: dict[Monomial, Number] = {}
+        for first, a in left._terms.items():
+            for second, b in right._terms.items():
+                term = _merged(first, second)
+                terms[term] = terms[term] + a * b if term in terms else a * b
+        return LongColumn(terms, self._length)
+
+
+def long_totals(columns: Sequence[LongColumn]) -> list[Number]:
+    """Every column's total, from one pass over the rows."""
+    totals = _totals((term for column in columns for term in column._terms), len(columns[0]))
+    return [column._total(totals) for column in columns]

@@ -1,0 +1,92 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from symreg.core.columns import Column, cross_products
+from symreg.core.elementary import ln
+from symreg.core.long_columns import constant_column, float_column, scaled_column
+
+ROWS = 8300  # more than one chunk, and not a whole number of blocks
+RANDOM = np.random.default_rng(1)
+
+
+def decimals(values):
+    return [Fraction(str(value)) for value in values]
+
+
+def binary(values):
+    return [Fraction(float(value)) for value in values]
+
+
+def with_digits(values, digits):
+    return np.array([float(f"{value:.{digits}g}") for value in values])
+
+
+NORMAL = RANDOM.normal(size=ROWS)
+FLOATS = {
+    "three places": (np.round(NORMAL * 50, 3), decimals),
+    "more places late": (np.append(np.round(NORMAL[1:], 1), 0.12345), decimals),
+    "one long value late": (np.append(np.round(NORMAL[1:], 1), 1 / 3), binary),
+    "near a billion": (np.round(NORMAL + 1e9, 2), decimals),
+    "full doubles": (np.append(NORMAL[1:], 0), binary),
+    "fifteen digits": (with_digits(NORMAL, 15), decimals),
+    "all sizes of decimal": (with_digits(NORMAL * 10.0 ** RANDOM.integers(-30, 30, ROWS), 6), decimals),
+    "all sizes of double": (np.append(NORMAL[2:], [1e-290, 1e140]), binary),
+    "float32": (np.round(NORMAL, 2).astype(np.float32), decimals),
+    "full float32": (NORMAL.astype(np.float32), binary),
+    "zeros": (np.zeros(ROWS), decimals),
+}
+
+
+@pytest.mark.parametrize("name", FLOATS)
+def test_a_float_column_means_the_same_at_any_length(name):
+    values, meaning = FLOATS[name]
+    exact = meaning(values)
+    column = float_column(values)
+    assert list(column) == exact
+    assert column[-1] == exact[-1]
+    assert column.extremes() == (min(exact), max(exact))
+    assert list(float_column(values[-200:])) == exact[-200:]
+    assert cross_products([constant_column(Fraction(1), ROWS), column]) == [
+        [ROWS, sum(exact)],
+        [sum(exact), sum(cell * cell for cell in exact)],
+    ]
+
+
+def test_the_largest_limbs_do_not_overflow_a_double():
+    for value in (2**20 - 1, 2**21 - 1, 2**42 - 1, 2**43 - 2**21 + 1, 2**53 - 1, 2**63 - 1):
+        column = scaled_column(np.full(5000, -value))
+        assert (column * column * column).total() == -5000 * value**3
+
+
+def test_weighted_products_of_powers_are_exact():
+    x, w = FLOATS["full doubles"][0][:900], RANDOM.integers(0, 10**6, 900)
+    long = float_column(x)
+    found = cross_products([long, long * long * long - Fraction(1, 3)], scaled_column(w, 7))
+    pairs = list(zip(binary(x), w.tolist(), strict=True))
+    assert found[0][1] == sum(weight * cell * (cell**3 - Fraction(1, 3)) for cell, weight in pairs) / 7
+    assert found[1][1] == sum(weight * (cell**3 - Fraction(1, 3)) ** 2 for cell, weight in pairs) / 7
+
+
+def test_floats_and_extremes_survive_cancellation():
+    values = FLOATS["near a billion"][0]
+    column, exact = float_column(values), decimals(values)
+    square = column * column - column * Fraction(2 * 10**9) + Fraction(10**18)
+    wanted = [(cell - 10**9) ** 2 for cell in exact]
+    assert square.floats() == pytest.approx([float(cell) for cell in wanted], rel=1e-12)
+    assert square.extremes() == (min(wanted), max(wanted))
+
+
+def test_logs_of_a_long_column_agree_with_those_of_its_cells():
+    whole = RANDOM.integers(1, 500, 1000)
+    long, short = scaled_column(whole, 10).map(ln), Column(Fraction(int(cell), 10) for cell in whole).map(ln)
+    assert abs((long * long).total() - (short * short).total()) < Fraction(1, 10**40)
+    assert float(long.total()) == pytest.approx(np.log(whole / 10).sum())
+
+
+def test_taking_rows_keeps_the_arithmetic():
+    a, b = RANDOM.integers(-99, 99, (2, 2000))
+    rows = np.flatnonzero(a > 0)
+    column = (scaled_column(a) * scaled_column(b, 2) + Column(map(Fraction, b.tolist()))).take(rows)
+    assert column.total() == Fraction(int((a * b + 2 * b)[rows].sum()), 2)
