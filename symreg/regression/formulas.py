@@ -179,3 +179,37 @@ LINE_PREDICTION = Sheet(
     define("y_hat", "ŷ", "predicted value", "b0 + b1*x0", centred="mean_y + b1*(x0 - mean_x)"),
     define("h0", None, "leverage of the new point", "1/n + (x0 - mean_x)^2/Sxx", NONNEGATIVE, reported=False),
 )
+
+PARTIAL_TEST = Significance("F", "F_partial", ("df_extra", "df"), p="p_partial", critical="critical_partial")
+
+# A smaller model against the one whose SSE, MSE and df are on the sheet.
+PARTIAL_F = Sheet(
+    define("SSE_reduced", "SSE_R", "error sum of squares of the smaller model", domain=NONNEGATIVE),
+    define("df_reduced", "df_R", "degrees of freedom for error in the smaller model", domain=COUNT),
+    define("df_extra", "q", "number of coefficients tested", "df_reduced - df", COUNT),
+    define("SS_extra", "SS_{extra}", "extra sum of squares", "SSE_reduced - SSE", NONNEGATIVE),
+    define(
+        "F_partial", "F", "partial F statistic", "(SS_extra/df_extra)/MSE", NONNEGATIVE, undefined=PERFECT
+    ),
+    PARTIAL_TEST.sheet(),
+)
+
+LACK_OF_FIT_TEST = Significance("F", "F_lof", ("df_lof", "df_pe"), p="p_lof", critical="critical_lof")
+
+LACK_OF_FIT = Sheet(
+    define("levels", "m", "number of distinct values of the predictors", domain=COUNT),
+    define("SSPE", "SSPE", "pure error sum of squares", domain=NONNEGATIVE),
+    define("SSLF", "SSLF", "lack-of-fit sum of squares", "SSE - SSPE", NONNEGATIVE),
+    define("df_pe", "df_{PE}", "degrees of freedom for pure error", "n - levels", COUNT),
+    define("df_lof", "df_{LF}", "degrees of freedom for lack of fit", "df - df_pe", COUNT),
+    define("MSPE", "MSPE", "pure error mean square", "SSPE/df_pe", NONNEGATIVE, undefined="no x is repeated"),
+    define(
+        "MSLF", "MSLF", "lack-of-fit mean square", "SSLF/df_lof", NONNEGATIVE,
+        undefined="the model has a coefficient for each distinct x, so it passes through every mean",
+    ),
+    define(
+        "F_lof", "F", "lack-of-fit F statistic", "MSLF/MSPE", NONNEGATIVE,
+        undefined="the repeated observations agree exactly, so there is no pure error",
+    ),
+    LACK_OF_FIT_TEST.sheet(),
+)  # fmt: skip
