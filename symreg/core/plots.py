@@ -1,26 +1,32 @@
-"""What each kind of figure shows, as plain floats. Names are users' text."""
+"""What each kind of figure shows. Names are users' text."""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
 
 if TYPE_CHECKING:
-    from symreg.core.columns import Floats
+    from symreg.core.columns import Column, Floats
+
+# A column is taken as it is, so that a terminal can draw a small problem without importing numpy.
+Series: TypeAlias = "Column | Floats | Sequence[float]"
+
+MOST_SKETCHED = 2000  # points; beyond that, a plot made of characters shows nothing
 
 
 @dataclass(frozen=True)
 class Curve:
-    x: Floats
-    y: Floats
+    x: Series
+    y: Series
     name: str = ""
 
 
 @dataclass(frozen=True)
 class Band:
-    x: Floats
-    low: Floats
-    high: Floats
+    x: Series
+    low: Series
+    high: Series
     name: str
 
 
@@ -28,25 +34,25 @@ class Band:
 class ScatterPlot:
     x_name: str
     y_name: str
-    x: Floats
-    y: Floats
+    x: Series
+    y: Series
     curves: tuple[Curve, ...] = ()
-    bands: tuple[Band, ...] = ()
-    fitted: Floats | None = None  # draws in each residual
-    groups: tuple[tuple[str, Floats], ...] = ()  # a name and a 0/1 mask for each kind of marker
+    bands: tuple[Band, ...] | Callable[[], tuple[Band, ...]] = ()  # a terminal never calls for them
+    fitted: Series | None = None  # draws in each residual
+    groups: tuple[tuple[str, Series], ...] = ()  # a name and a 0/1 mask for each kind of marker
 
 
 @dataclass(frozen=True)
 class ResidualPlot:
     x_name: str
-    x: Floats
-    residuals: Floats
+    x: Series
+    residuals: Series
     joined: bool = False  # for residuals in order
 
 
 @dataclass(frozen=True)
 class NormalPlot:
-    residuals: Floats
+    residuals: Series
 
 
 @dataclass(frozen=True)
