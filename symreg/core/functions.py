@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 from symreg.core import distributions, elementary
@@ -31,12 +32,25 @@ def _pooled(values: Column, groups: Column) -> Column:
     return Column(totals.values())
 
 
+def _by_subtraction(probabilities: Column) -> Column:
+    """The last class takes all that the others leave."""
+    *others, _ = probabilities
+    return Column([*others, 1 - Column(others).total()])
+
+
+def _between(cumulative: Column) -> Column:
+    """The probability of each class, from the probability below each boundary between two classes."""
+    return Column(high - low for low, high in pairwise([Fraction(0), *cumulative, Fraction(1)]))
+
+
 FUNCTIONS: dict[str, Function] = {
     "sum": Function(lambda column: column.total(), "Σ{0}", reduces=True),
     "count": Function(lambda column: Fraction(len(column)), "count({0})", reduces=True),
     "smallest": Function(lambda column: column.extremes()[0], "min({0})", reduces=True),
     "largest": Function(lambda column: column.extremes()[1], "max({0})", reduces=True),
     "pooled": Function(_pooled, "pooled({0})", reduces=True),
+    "by_subtraction": Function(_by_subtraction, '{0}", the last by subtraction"', reduces=True),
+    "between": Function(_between, '"differences of"~{0}', reduces=True),
     "min": Function(min, "min({0}, {1})"),
     "max": Function(max, "max({0}, {1})"),
     "abs": Function(abs, "|{0}|"),
