@@ -21,6 +21,7 @@ FUNCTIONS = {
     "min": min,
     "max": max,
     "sign": MP.sign,
+    "round": lambda value: MP.floor(value + 0.5),
     "C": lambda total, chosen: MP.mpf(math.comb(int(total), int(chosen))),
     **{name: getattr(MP, name) for name in ("sin", "cos", "tan", "atan")},
 }

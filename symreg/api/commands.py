@@ -59,6 +59,8 @@ def command(answer: Callable[P, Answer]) -> Callable[P, Solution]:
         shared = {
             name: given.pop(name) for name in Presentation.__annotations__ if given.get(name) is not None
         }
+        if shared.get("hint") and "check" not in shared:
+            raise InputError('--hint needs your own figures to look at, as in --check "b1=4.83".')
         style = read_style(shared)
         with working_bits(bits_for((style.digits or style.places or 0) + 10 * bool(style.places))):
             solution = Solution(

@@ -1,10 +1,11 @@
 """Options are declared once, in a function's signature. The command line and the web page read them there."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, TypeAlias, TypedDict, get_type_hints
 
+from symreg.api import function_of
 from symreg.render.formats import NOTATIONS
 
 
@@ -92,3 +93,18 @@ def options_of(function: Callable[..., Any]) -> dict[str, tuple[Option, object]]
 def spelled(name: str) -> str:
     """A parameter as the command line spells it."""
     return "--" + name.replace("_", "-")
+
+
+def command_line(command: str, given: Mapping[str, Any]) -> list[str]:
+    """The words after `symreg` that make the same call."""
+    options = options_of(function_of(command))
+    words = [command]
+    for name, value in given.items():
+        kind, values = options[name][0].kind, [value] if isinstance(value, str | bool) else value
+        for each in values:
+            words += (
+                [each]
+                if kind.startswith("argument")
+                else [spelled(name), *([] if kind == "flag" else [each])]
+            )
+    return words

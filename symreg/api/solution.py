@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from copy import copy
-from difflib import get_close_matches
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -10,12 +9,13 @@ from symreg.api.printable import Printable
 from symreg.core.answers import Answer
 from symreg.core.blocks import Caution, Document
 from symreg.core.columns import Column
-from symreg.core.errors import InputError, Undefined
+from symreg.core.errors import Undefined
 from symreg.core.numerals import Style
 from symreg.core.page import ALWAYS, Page
 from symreg.core.precision import REPORTED_DIGITS, current_bits, working_bits
 from symreg.core.significance import rejects
 from symreg.core.work import Value
+from symreg.reading.keys import read_key
 from symreg.render.formats import with_notation
 from symreg.render.linear import linear_text
 from symreg.render.records import section_records, value_record
@@ -45,14 +45,7 @@ class Solution(Printable):
         self._find = None if find is None else [self._key(key) for key in find]
 
     def _key(self, key: str) -> str:
-        if key in self.answer.places:
-            return key
-        known = {name.casefold(): name for name in self.answer.places}
-        if key.casefold() in known and len(known) == len(self.answer.places):
-            return known[key.casefold()]
-        near = [known[name] for name in get_close_matches(key.casefold(), known, 5)]
-        advice = f"Did you mean {' or '.join(near)}?" if near else f"It has {', '.join(self)}."
-        raise InputError(f"This problem has no {key!r}. {advice}")
+        return key if key in self.answer.places else read_key(key, self.answer.places)
 
     def value(self, key: str) -> Value:
         """The engine's own number, which costs no import of SymPy; `float()` works on it."""
@@ -127,7 +120,8 @@ class Solution(Printable):
 
     def to_dict(self) -> dict[str, Any]:
         with working_bits(self._bits):
-            values = {key: self.value(key) for key in self}
+            hinting = self.marking is not None and self.marking.hint
+            values = {} if hinting else {key: self.value(key) for key in self}
             return {
                 "version": 1,
                 "values": {
@@ -135,8 +129,8 @@ class Solution(Printable):
                     for key, value in values.items()
                     if not isinstance(value, Column)
                 },
-                "decision": self.decision,
-                "cautions": self.cautions,
+                "decision": None if hinting else self.decision,
+                "cautions": [] if hinting else self.cautions,
                 "sections": section_records(self.document),
                 "check": self.marking.to_dict() if self.marking else None,
             }

@@ -51,6 +51,7 @@ class Matrix:
 class Figure:
     plot: Callable[[], Plot]  # called only by a renderer that draws it
     caption: Text  # also the alternative text
+    sketch: bool = False  # a scatter diagram or residual plot that the terminal draws too
 
 
 @dataclass(frozen=True)

@@ -66,6 +66,17 @@ class Column:
     def take(self, rows: Rows) -> Column:
         return Column(self[row] for row in rows)
 
+    def rounded(self) -> Column:
+        """The same cells, in whatever form makes their powers quick to total. A short column stays exact."""
+        return self
+
+    def totals_by(self, groups: Rows) -> Column:
+        """One total for each of the groups 0, 1, 2, …, all of which occur."""
+        totals: list[Number] = [Fraction(0)] * (max(groups) + 1)
+        for cell, group in zip(self, groups, strict=True):
+            totals[group] += cell
+        return Column(totals)
+
     def map(self, function: Callable[[Number], Number]) -> Column:
         return Column(map(function, self))
 

@@ -10,6 +10,7 @@ from typing import Any
 from symreg.core import distributions, elementary
 from symreg.core.columns import Column
 from symreg.core.numbers import Number, sign, sqrt
+from symreg.core.numerals import to_places
 
 
 @dataclass(frozen=True)
@@ -26,10 +27,8 @@ def _times_log(factor: Number, value: Number) -> Number:
 
 def _pooled(values: Column, groups: Column) -> Column:
     """One total for each group, in the order in which the groups first appear."""
-    totals: dict[Number, Number] = {}
-    for value, group in zip(values, groups, strict=True):
-        totals[group] = totals.get(group, Fraction(0)) + value
-    return Column(totals.values())
+    order = {group: index for index, group in enumerate(dict.fromkeys(groups))}
+    return values.totals_by([order[group] for group in groups])
 
 
 def _by_subtraction(probabilities: Column) -> Column:
@@ -55,6 +54,7 @@ FUNCTIONS: dict[str, Function] = {
     "max": Function(max, "max({0}, {1})"),
     "abs": Function(abs, "|{0}|"),
     "sign": Function(lambda value: Fraction(sign(value)), "sign({0})"),
+    "round": Function(lambda value: Fraction(to_places(value, 0).decimal), "round({0})"),
     "sqrt": Function(sqrt, "√{0}"),
     "exp": Function(elementary.exp, "e^{{0}}"),
     "ln": Function(elementary.ln, "ln({0})"),

@@ -77,9 +77,16 @@ class Page:
         self.add(Caution(text(sentence, **holes)), about)
 
     def figure(
-        self, plot: Callable[[], Plot], caption: str | Text, /, about: str = "", **holes: Hole
+        self,
+        plot: Callable[[], Plot],
+        caption: str | Text,
+        /,
+        about: str = "",
+        *,
+        sketch: bool = False,
+        **holes: Hole,
     ) -> None:
-        self.add(Figure(plot, text(caption, **holes)), about)
+        self.add(Figure(plot, text(caption, **holes), sketch), about)
 
     def symbol(self, written: str | Expression) -> Math:
         """A key, or a formula in keys, in symbols."""

@@ -157,6 +157,15 @@ class LongColumn(Column):
             {tuple(taken[p] for p in term): factor for term, factor in self._terms.items()}, len(rows)
         )
 
+    def rounded(self) -> Column:
+        return (self * approximate(1))._single() if self._terms else self
+
+    def totals_by(self, groups: Rows) -> Column:
+        stored, unit = self._collapsed
+        totals = np.zeros(int(np.max(groups)) + 1, object)
+        np.add.at(totals, np.asarray(groups), stored.integers())
+        return LongColumn({(Listed(totals),): unit}, len(totals))
+
     def map(self, function: Callable[[Number], Number]) -> Column:
         stored, unit = self._collapsed
         wholes, codes = stored.distinct()
