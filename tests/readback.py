@@ -8,7 +8,7 @@ import mpmath
 from scipy import stats
 
 MP = mpmath.mp.clone()
-MP.dps = 80
+MP.dps = 200
 
 RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789−")
 TOKEN = re.compile(r"\d+(?:\.\d+)?|χ²|log₁₀|log₂|[A-Za-z]+|[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+|\S")
