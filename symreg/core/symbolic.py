@@ -37,7 +37,7 @@ _FUNCTIONS: dict[str, Callable[..., Sym]] = {
 
 def sympy_number(value: Number, digits: int = REPORTED_DIGITS) -> Sym:
     if isinstance(value, Fraction):
-        return sympy.Rational(value.numerator, value.denominator, 1)
+        return sympy.Rational.from_coprime_ints(value.numerator, value.denominator)
     if not isinstance(value, Surd):
         return sympy.Float(approximate(value).mpf, digits + 10)
     rational, coefficient = sympy_number(value.rational), sympy_number(value.coefficient)
