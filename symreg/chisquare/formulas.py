@@ -36,6 +36,8 @@ POOLING = Sheet(
     define("k_unpooled", "k_0", "number of classes before pooling", domain=COUNT),
     define("expected_unpooled", "E", "expected frequencies before pooling", "n*share", NONNEGATIVE),
     define("group", "g", "pooled class that each class joins", domain=COUNT, reported=False),
+    define("group_lenient", "g", "pooled classes if up to 20% may be below 5", domain=COUNT, reported=False),
+    define("k_lenient", "k", "number of classes if up to 20% may be below 5", domain=COUNT, reported=False),
     define("observed", "O", "observed frequencies", "pooled(observed_unpooled, group)", COUNT),
     define("expected", "E", "expected frequencies", "pooled(expected_unpooled, group)", NONNEGATIVE),
 )

@@ -1,0 +1,1 @@
+"""Exact tests: the binomial and multinomial tests, and Fisher's."""

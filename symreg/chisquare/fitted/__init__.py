@@ -1,0 +1,1 @@
+"""Fitted distributions: their parameters, and the probability of each class."""

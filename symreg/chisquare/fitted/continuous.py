@@ -1,0 +1,175 @@
+"""Fitting a normal, exponential or uniform distribution to classes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import pairwise
+
+from symreg.chisquare.fitted.discrete import whole_ranges
+from symreg.chisquare.fitted.families import NORMAL, Fit
+from symreg.chisquare.fitted.parameters import Parameters, parameters_of, write_parameters
+from symreg.chisquare.fitted.probabilities import MOST_LINES, SHARE, line_of, with_precise_shares
+from symreg.chisquare.goodness import Model, Sample
+from symreg.chisquare.shares import plain
+from symreg.core.columns import Column
+from symreg.core.errors import InputError
+from symreg.core.markup import maths
+from symreg.core.maths import Math
+from symreg.core.numerals import constant
+from symreg.core.page import Page
+from symreg.core.sheets import Domain, Sheet, define
+from symreg.core.work import Work
+from symreg.reading.classes import Interval, boundaries, midpoints
+
+CUT = define("cut", "x", "boundaries between the classes")
+BELOW = define("below", "P(X < x)", "probability below each boundary", domain=Domain.UNIT)
+STANDARD_SCORE = define("z", "z", "standard score of each boundary", "(cut - mu)/sigma")
+
+_WIDTHS = Sheet(
+    define("width", '"width"', "width of each class", domain=Domain.POSITIVE),
+    Sheet(SHARE).using({"share": "width/sum(width)"}),
+)
+
+
+def span_of(edges: Sequence[str | None]) -> Callable[[int, int], str]:
+    """Names a run of classes. An open end is None."""
+
+    def span(first: int, last: int) -> str:
+        low, high = edges[first], edges[last + 1]
+        if low is None or high is None:
+            return f"under {high}" if low is None else f"{low} or more"
+        return f"{low} to {high}" if "−" in low else f"{low}–{high}"
+
+    return span
+
+
+def fit_continuous(fit: Fit, sample: Sample, classes: Sequence[Interval], scores: Column | None) -> Model:
+    least, cuts = fit.family.least, boundaries(classes)[1:-1]
+    first, last = classes[0], classes[-1]
+    if least is not None and (cuts[0] <= least or (first.low or 0) < least):
+        raise InputError(
+            f"Class {first.label} is outside {fit.family.name} distribution's values, {least} upwards."
+        )
+    span = span_of([None, *map(plain, cuts), None])
+    labels, notes = list(sample.labels), []
+    for index, closed in ((0, first.low not in (None, least)), (len(labels) - 1, last.high is not None)):
+        if closed:
+            labels[index] = span(index, index)
+            notes.append(
+                f"Class {sample.labels[index]} is widened to {labels[index]}, so that the probabilities total 1."
+            )
+    if scores is None:
+        bounded = replace(first, low=Fraction(least)) if first.low is None and least is not None else first
+        middles = midpoints([bounded, *classes[1:]])
+        parameters = parameters_of(fit, "midpoint", Column(middles), sample.observed)
+        remark = "Each class is counted at its midpoint." + "".join(
+            f" The open class {each.label} is taken to be as wide as its neighbour, so its midpoint is {plain(middle)}."
+            for each, middle in zip([bounded, *classes[1:]], middles, strict=True)
+            if each.is_open
+        )
+    else:
+        parameters, remark = parameters_of(fit, "score", scores), ""
+    sheet = Sheet(
+        CUT, *[STANDARD_SCORE] * (fit.family is NORMAL), replace(BELOW, formula=fit.family.below), SHARE
+    )
+    gapped = any(
+        cut not in (each.high, after.low)
+        for cut, each, after in zip(cuts, classes, classes[1:], strict=False)
+    )
+
+    def write(page: Page) -> None:
+        write_parameters(page, parameters, sample, remark)
+        page.section("Class probabilities")
+        if gapped:
+            page.say(
+                "A boundary lies halfway between the end of one class and the start of the next.", "share"
+            )
+        if page.wants("below"):
+            _write_probabilities(page, cuts)
+
+    model = parameters.model(
+        replace(sample, labels=labels), sheet.using({"share": "between(below)"}), {"cut": Column(cuts)}
+    )
+    return with_precise_shares(replace(model, write=write, span=span, notes=notes))
+
+
+def _write_probabilities(page: Page, cuts: Sequence[Fraction]) -> None:
+    below, shares = page.work.column("below"), page.work.column("share")
+    edges: list[Math] = [constant(cut) for cut in cuts]
+    standard = ["z"] * ("z" in page.work)
+    if standard:
+        page.add(page.line("z", "z", row=0), "below")
+    page.add(page.line("below", maths("P(X < {x})", x=edges[0]), row=0), "below")
+    columns = ["cut", *standard, "below"]
+    page.worksheet(columns, "below", labels=("Boundary", range(1, len(cuts) + 1)), untotalled=columns)
+    inner = range(1, len(cuts))
+    for row in inner if len(inner) <= MOST_LINES else inner[:1]:
+        event = maths("P({low} ≤ X < {high})", low=edges[row - 1], high=edges[row])
+        page.add(
+            line_of(page, event, "high - low", shares[row], high=below[row], low=below[row - 1]), "share"
+        )
+    if len(inner) > MOST_LINES:
+        page.say("The other classes are worked in the same way.", "share")
+    last = line_of(
+        page, maths("P(X ≥ {x})", x=edges[-1]), "1 - rest", shares[len(cuts)], rest=below[len(cuts) - 1]
+    )
+    page.add(replace(last, note=("by subtraction",)), "share")
+
+
+def _counts_values(fit: Fit, classes: Sequence[Interval]) -> bool:
+    """Whether the classes hold whole numbers, as 1-3 and 4-6 do, or lengths, as 0-3 and 3-6 do."""
+    if fit.discrete is not None:
+        return fit.discrete
+    try:
+        whole_ranges(classes)
+    except InputError:
+        return False
+    return not all(each.without_low or each.without_high or each.is_open for each in classes)
+
+
+def fit_uniform(fit: Fit, sample: Sample, classes: Sequence[Interval]) -> Model:
+    """An end that is not given is where the classes end, and costs no degree of freedom."""
+    discrete = _counts_values(fit, classes)
+    half = Fraction(discrete, 2)
+    if discrete:
+        ranges = whole_ranges(classes)
+        edges = [(low or 0) - half for low, _ in ranges] + [(ranges[-1][1] or 0) + half]
+    else:
+        edges = boundaries(classes)
+    ends = {}
+    for key, index, limit, outwards in (
+        ("lowest", 0, classes[0].low, -1),
+        ("highest", -1, classes[-1].high, 1),
+    ):
+        if key in fit.given:
+            edges[index] = fit.given[key] + outwards * half
+        elif limit is None:
+            raise InputError(
+                f'Class {classes[index].label} is open, so give both ends: --fit "uniform(a=0, b=12)".'
+            )
+        ends[key] = edges[index] - outwards * half
+    widths = [high - low for low, high in pairwise(edges)]
+    for each, width in zip(classes, widths, strict=True):
+        if width <= 0 or (discrete and width.denominator != 1):
+            raise InputError(
+                f"Class {each.label} does not fit between a = {plain(ends['lowest'])} and b = {plain(ends['highest'])}."
+            )
+
+    def span(first: int, last: int) -> str:
+        return span_of([plain(edges[first] + half), plain(edges[last + 1] - half)])(0, 0)
+
+    def write(page: Page) -> None:
+        page.section("Class probabilities")
+        if len(set(widths)) == 1:
+            page.say("The classes are equally wide, so they are equally likely.", "share")
+            page.add(page.line("share", "P", row=0), "share")
+            return
+        meaning = "the number of values in it" if discrete else "the distance between its boundaries"
+        page.say("A class's width is {meaning}, and {rule}.", "share", meaning=meaning,
+                 rule=maths("P = {rule}", rule=page.symbol("width/sum(width)")))  # fmt: skip
+        page.worksheet(["width", "share"], "share", labels=(sample.name or "Class", sample.labels))
+
+    stated = Sheet(*(replace(quantity, formula=None) for quantity in fit.family.parameters.values()))
+    parameters = Parameters(replace(fit, given=ends), Work(stated, ends), ())
+    kind = f"a {'discrete' if discrete else 'continuous'} uniform"
+    return replace(parameters.model(sample, _WIDTHS, {"width": Column(widths)}, kind), write=write, span=span)

@@ -1,0 +1,80 @@
+"""From a named distribution and the data to the null hypothesis."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from symreg.chisquare.fitted.continuous import fit_continuous, fit_uniform
+from symreg.chisquare.fitted.discrete import fit_discrete
+from symreg.chisquare.fitted.families import UNIFORM, Fit
+from symreg.chisquare.fitted.scores import fit_equally_likely, tally
+from symreg.chisquare.goodness import MOST_CLASSES, Model, Sample
+from symreg.chisquare.shares import equal_shares
+from symreg.core.columns import LONG, Column
+from symreg.core.errors import InputError
+from symreg.core.numbers import as_fraction, is_whole
+from symreg.reading.classes import Interval, are_classes, is_falling, read_classes
+
+
+def _singles(first: int, last: int) -> list[Interval]:
+    if last - first >= MOST_CLASSES:
+        raise InputError(f"That would be more than {MOST_CLASSES:,} classes. Give wider ones with --classes.")
+    return [Interval(str(value), Fraction(value), Fraction(value)) for value in range(first, last + 1)]
+
+
+def _fitted(fit: Fit, sample: Sample, classes: Sequence[Interval], scores: Column | None = None) -> Model:
+    if len(classes) < 2:
+        raise InputError("The test needs at least 2 classes.")
+    sample = replace(sample, labels=[each.label for each in classes])
+    if fit.family is UNIFORM:
+        return fit_uniform(fit, sample, classes)
+    return (fit_discrete if fit.family.point else fit_continuous)(fit, sample, classes, scores)
+
+
+def fit_to_frequencies(fit: Fit, sample: Sample, labelled: bool) -> Model:
+    """Without labels, the classes of a distribution of whole numbers start from its least value."""
+    if fit.family is UNIFORM and not (labelled and are_classes(sample.labels, "--classes")):
+        return equal_shares(sample)
+    if labelled:
+        classes = read_classes(sample.labels, "--classes")
+        if is_falling(classes):
+            classes, sample = classes[::-1], replace(sample, observed=sample.observed[::-1])
+        if fit.family is UNIFORM and not fit.given and all(each.is_single for each in classes):
+            lows = [each.low for each in classes if each.low is not None]
+            if lows != [lows[0] + step for step in range(len(lows))]:
+                return equal_shares(sample)
+        return _fitted(fit, sample, classes)
+    if not fit.family.point:
+        raise InputError(
+            f'To fit {fit.family.name} distribution, give the classes: --classes "0-10 10-20 20-30".'
+        )
+    least = fit.family.least or 0
+    last = least + len(sample.observed) - 1
+    model = _fitted(fit, sample, _singles(least, last))
+    return replace(
+        model, notes=[f"No classes are given, so they are taken to be {least} to {last}.", *model.notes]
+    )
+
+
+def _all_whole(scores: Column) -> bool:
+    return not (scores.floats() % 1).any() if len(scores) > LONG else all(map(is_whole, scores))
+
+
+def fit_to_scores(
+    fit: Fit, scores: Column, classes: Sequence[Interval] | None, bins: int | None, name: str
+) -> Model:
+    discrete = bool(fit.family.point or fit.discrete)
+    if discrete and bins:
+        raise InputError(
+            "--bins is for a continuous distribution. Whole numbers are tallied by value, or by --classes."
+        )
+    if discrete and not _all_whole(scores):
+        raise InputError(f"--values: {fit.family.name} distribution of this kind takes whole numbers only.")
+    if classes is None and not discrete:
+        return fit_equally_likely(fit, scores, bins, name)
+    if classes is None:
+        low, high = (as_fraction(end) for end in scores.extremes())
+        least = fit.given.get("lowest", fit.family.least)
+        first = low if least is None else min(low, least)
+        classes = _singles(int(first), int(max(high, fit.given.get("highest", high))))
+    return _fitted(fit, Sample(tally(scores, classes), (), name), classes, scores)

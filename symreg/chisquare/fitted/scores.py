@@ -1,0 +1,124 @@
+"""Raw scores, tallied into the user's classes or cut into equally likely ones."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import pairwise
+
+from symreg.chisquare.fitted.continuous import BELOW, CUT, STANDARD_SCORE, span_of
+from symreg.chisquare.fitted.families import NORMAL, Fit
+from symreg.chisquare.fitted.parameters import parameters_of, write_parameters
+from symreg.chisquare.fitted.probabilities import SHARE
+from symreg.chisquare.goodness import Model, Sample
+from symreg.core.columns import LONG, Column
+from symreg.core.errors import InputError
+from symreg.core.expressions import formula
+from symreg.core.numbers import Number
+from symreg.core.numerals import DEFAULT_DIGITS, Style, constant
+from symreg.core.page import Page
+from symreg.core.sheets import Sheet
+from symreg.core.work import Given, Work
+from symreg.reading.classes import Interval, boundaries
+
+_USUAL_BINS = 10
+_SCORES_PER_BIN = 5
+_MOST_LABEL_DIGITS = 20
+
+
+class Ranked:
+    """Scores in order. A long column is ranked as doubles, which keep decimals of 15 digits apart."""
+
+    def __init__(self, scores: Column) -> None:
+        self._long = len(scores) > LONG
+        self._cells: list[Number] = [] if self._long else sorted(scores)
+        if self._long:
+            self._doubles = scores.floats().copy()
+            self._doubles.sort()
+
+    def below(self, limit: Number, or_equal: bool = False) -> int:
+        if self._long:
+            return int(self._doubles.searchsorted(float(limit), "right" if or_equal else "left"))
+        return (bisect_right if or_equal else bisect_left)(self._cells, limit)
+
+
+def _frequencies(cumulative: Sequence[int], n: int) -> list[int]:
+    return [high - low for low, high in pairwise([0, *cumulative, n])]
+
+
+def tally(scores: Column, classes: Sequence[Interval]) -> list[int]:
+    """A score on a boundary goes in the upper class, unless that class leaves it out, as (10, 20] does."""
+    ranked, n = Ranked(scores), len(scores)
+    first, last = classes[0], classes[-1]
+    too_low = first.low is not None and ranked.below(first.low, first.without_low)
+    if too_low or (last.high is not None and ranked.below(last.high, not last.without_high) < n):
+        side, end = ("below", first) if too_low else ("above", last)
+        raise InputError(
+            f"--values: a score is {side} the class {end.label}. Add a class, or leave that end open."
+        )
+    cuts = (
+        boundaries(classes)[1:-1]
+        if len(classes) > 2 or not (first.is_open and last.is_open)
+        else [last.low or 0]
+    )
+    return _frequencies(
+        [
+            ranked.below(Fraction(cut), after.without_low and cut == after.low)
+            for cut, after in zip(cuts, classes[1:], strict=True)
+        ],
+        n,
+    )
+
+
+def _edge_labels(cuts: Column, ranked: Ranked, cumulative: Sequence[int]) -> list[str]:
+    """Rounded no further than leaves each cut distinct and each score on its own side."""
+    for extra in range(_MOST_LABEL_DIGITS - DEFAULT_DIGITS):
+        numerals = [Style().numeral(cut, extra) for cut in cuts]
+        values = [numeral.value for numeral in numerals]
+        if len(set(values)) == len(values) and list(map(ranked.below, values)) == cumulative:
+            break
+    return [f"{numeral.decimal:f}".replace("-", "−") for numeral in numerals]
+
+
+def fit_equally_likely(fit: Fit, scores: Column, bins: int | None, name: str) -> Model:
+    parameters = parameters_of(fit, "score", scores)
+    low, high = scores.extremes()
+    least, most = fit.given.get("lowest", fit.family.least), fit.given.get("highest")
+    if (least is not None and low < least) or (most is not None and high > most):
+        raise InputError(
+            f"--values: a score is outside the values that {fit.family.name} distribution can take."
+        )
+    k = bins or max(len(parameters.estimated) + 2, min(_USUAL_BINS, len(scores) // _SCORES_PER_BIN))
+    standard = [replace(STANDARD_SCORE, formula=formula("z_point(1 - below)"))] * (fit.family is NORMAL)
+    sheet = Sheet(BELOW, *standard, replace(CUT, formula=fit.family.quantile), SHARE)
+    given: dict[str, Given] = {
+        "below": Column(Fraction(index, k) for index in range(1, k)),
+        "share": Column([Fraction(1, k)] * k),
+    }
+    work = Work(Sheet(parameters.work.sheet, sheet), {**parameters.work.given, **given})
+    cuts, ranked = work.column("cut"), Ranked(scores)
+    if len(set(cuts)) < len(cuts) or (low == high and parameters.estimated == ["lowest", "highest"]):
+        raise InputError("--values: the scores are all the same, so they cannot be cut into classes.")
+    cumulative = [ranked.below(cut) for cut in cuts]
+    span = span_of([None, *_edge_labels(cuts, ranked, cumulative), None])
+    sample = Sample(_frequencies(cumulative, len(scores)), [span(index, index) for index in range(k)], name)
+
+    def write(page: Page) -> None:
+        write_parameters(page, parameters, sample)
+        page.section("Equally likely classes")
+        page.say(
+            "The scores are cut into {k} classes{why}, each with probability {share}. A score on a boundary "
+            "goes in the upper class.",
+            "cut share",
+            k=k,
+            why=" (--bins chooses another number)" * (bins is None),
+            share=constant(Fraction(1, k)),
+        )
+        if page.wants("cut share"):
+            page.add(page.line("cut", "x", row=0), "cut share")
+        columns = ["below", *(quantity.key for quantity in standard), "cut"]
+        page.worksheet(columns, "cut share", labels=("Boundary", range(1, k)), untotalled=columns)
+
+    model = parameters.model(sample, sheet, given)
+    known = {key: work[key] for key in sheet if key not in given}
+    return replace(model, write=write, known={**model.known, **known})

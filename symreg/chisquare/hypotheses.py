@@ -1,0 +1,70 @@
+"""Which null hypothesis a goodness-of-fit question has."""
+
+from dataclasses import replace
+
+from symreg.chisquare.goodness import Model
+from symreg.chisquare.inputs import Lists, sample_of, sample_of_subjects
+from symreg.chisquare.shares import equal_shares, stated_shares
+from symreg.core.errors import InputError
+from symreg.reading.classes import Interval, are_classes, is_falling, read_classes
+
+
+def model_of(
+    lists: Lists, fit: object, bins: int | None, estimated: int | None, decimal: str | None
+) -> Model:
+    """`estimated` is the user's own count of the parameters that came from the data."""
+    if bins and (fit is None or lists.values is None):
+        raise InputError("--bins needs raw scores and a distribution: give --values and --fit.")
+    model = _stated(lists, decimal) if fit is None else _fitted(lists, fit, bins, decimal)
+    if estimated is not None and estimated < len(model.estimates):
+        raise InputError(
+            f"--estimated is {estimated}, but this fit estimates {len(model.estimates)}. To treat a parameter as "
+            'known, give it: --fit "poisson(2.5)".'
+        )
+    return replace(model, estimated=estimated or len(model.estimates), notes=[*lists.notes, *model.notes])
+
+
+def _rising(classes: object) -> list[Interval]:
+    found = read_classes(classes, "--classes")
+    return found[::-1] if is_falling(found) else found
+
+
+def _stated(lists: Lists, decimal: str | None) -> Model:
+    notes: list[str] = []
+    if lists.frame is None or lists.values is None:
+        sample = sample_of(lists, decimal)
+    elif (
+        lists.classes is not None
+        and are_classes(lists.classes, "--classes")
+        and lists.frame.is_numeric(lists.values)
+    ):
+        from symreg.chisquare.fitted.scores import tally
+
+        rows, classes = lists.frame.select([lists.values]), read_classes(lists.classes, "--classes")
+        counts = tally(rows.numbers[lists.values], _rising(lists.classes))[
+            :: -1 if is_falling(classes) else 1
+        ]
+        sample = sample_of(replace(lists, observed=counts, classes=[each.label for each in classes]), None)
+        notes += rows.notes
+    else:
+        sample, read = sample_of_subjects(lists.frame, lists.values, lists)
+        notes += read
+    model = equal_shares(sample) if lists.expected is None else stated_shares(sample, lists.expected, decimal)
+    return replace(model, notes=[*notes, *model.notes])
+
+
+def _fitted(lists: Lists, typed: object, bins: int | None, decimal: str | None) -> Model:
+    from symreg.chisquare.fitted.families import read_fit
+    from symreg.chisquare.fitted.models import fit_to_frequencies, fit_to_scores
+
+    fit = read_fit(typed)
+    if lists.frame is None or lists.values is None:
+        return fit_to_frequencies(fit, sample_of(lists, decimal), lists.classes is not None)
+    rows = lists.frame.select([lists.values])
+    scores = rows.numbers[lists.values]
+    if len(scores) < 2:
+        raise InputError("--values needs at least 2 scores.")
+    model = fit_to_scores(
+        fit, scores, None if lists.classes is None else _rising(lists.classes), bins, lists.name
+    )
+    return replace(model, notes=[*rows.notes, *model.notes])

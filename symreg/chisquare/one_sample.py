@@ -1,0 +1,108 @@
+"""The exact binomial test of one proportion, and the chi-square test of one variance."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+from symreg.chisquare.exact.working import binomial_test
+from symreg.chisquare.formulas import BINOMIAL_TEST, SCORES, one_variance, variance_test
+from symreg.chisquare.testing import write_disagreement
+from symreg.core.answers import Answer
+from symreg.core.columns import Column
+from symreg.core.errors import InputError
+from symreg.core.markup import maths, text
+from symreg.core.maths import Math, Text
+from symreg.core.numerals import constant, percent
+from symreg.core.page import Page
+from symreg.core.sheets import Sheet
+from symreg.core.significance import RELATION_OF_TAIL, Tail, write_decision, write_density, write_look_up
+from symreg.core.work import Given, Work
+
+_DIRECTIONS: dict[Tail, str] = {"two": "differs from", "lower": "is less than", "upper": "is more than"}
+
+
+def _write_hypotheses(page: Page, symbol: str, meaning: str, null: Math, tail: Tail) -> Text:
+    """Returns H₁ in words."""
+    page.section("Hypotheses")
+    page.say("Let {symbol} be the {meaning}.", symbol=maths(symbol), meaning=meaning)
+    page.say(
+        f"$H_0: {symbol} = {{null}}$ against $H_1: {symbol} {RELATION_OF_TAIL[tail]} {{null}}$.", null=null
+    )
+    return text("the {meaning} {differs} {null}", meaning=meaning, differs=_DIRECTIONS[tail], null=null)
+
+
+def one_proportion(successes: int, trials: int, chance: Fraction, alpha: Fraction, tail: Tail) -> Answer:
+    exact = binomial_test(successes, trials, chance, tail, ("the number of successes",), BINOMIAL_TEST)
+    if not exact.feasible:
+        raise InputError(
+            "That is too many trials for the exact test. At this size the chi-square test is accurate: give the "
+            "successes and failures to gof."
+        )
+    work = Work(
+        exact.sheet, {"successes": successes, "trials": trials, "p0": chance, "alpha": alpha, **exact.given}
+    )
+
+    def write(page: Page) -> None:
+        finding = _write_hypotheses(page, "π", "probability of success", constant(chance), tail)
+        page.section("The sample")
+        page.work_out("p_hat")
+        page.work_out("expected", note=text("if $H_0$ is true"))
+        page.section("Exact p-value")
+        exact.write(page)
+        page.section("Conclusion")
+        write_decision(page, "p", finding)
+        if tail == "two" and page.wants("p") and work.defined("p"):
+            write_disagreement(page, "p", [("doubling one tail", work, "p_doubled")])
+
+    return Answer("Exact binomial test", work, write, "p")
+
+
+def one_spread(figures: Mapping[str, Fraction], scores: Column | None, alpha: Fraction, tail: Tail) -> Answer:
+    """`figures` has `sigma0` or `variance0`, and, unless there are scores, `n` with `sd` or `variance`."""
+    sheet, test = one_variance(tail), variance_test(tail)
+    given: dict[str, Given] = {**figures, "alpha": alpha}
+    if scores is not None:
+        sheet = Sheet(sheet.only("n"), SCORES.by("sums"), sheet.without(*SCORES))
+        given |= {"score": scores, "n": len(scores)}
+    work = Work(sheet, given)
+
+    def write(page: Page) -> None:
+        if "sigma0" in figures:
+            finding = _write_hypotheses(
+                page, "σ", "population standard deviation", constant(figures["sigma0"]), tail
+            )
+        else:
+            finding = _write_hypotheses(
+                page, "σ^2", "population variance", constant(figures["variance0"]), tail
+            )
+        page.say(
+            "The test assumes a random sample from a normal population, and is unreliable if it is not normal."
+        )
+        page.section("Test statistic")
+        page.work_out(*(key for key in ("variance", "variance0") if key not in given), "chi2")
+        page.section("Degrees of freedom")
+        page.work_out("df")
+        page.section("Critical values and p-value" if test.low else "Critical value and p-value")
+        write_look_up(page, test)
+        page.section("Conclusion")
+        write_decision(page, test, finding)
+        write_density(page, test)
+        _write_interval(page, tail)
+
+    return Answer("Chi-square test of one variance", work, write, "p")
+
+
+def _write_interval(page: Page, tail: Tail) -> None:
+    page.section("Confidence interval")
+    if tail != "two" or page.find is not None:
+        page.work_out("point_low", "point_high")
+    page.work_out("ci_variance_low", "ci_variance_high")
+    for name, symbol in (("ci_variance", "σ^2"), ("ci_sd", "σ")):
+        page.conclude(
+            "The {level} confidence interval for {symbol} is $({low}, {high})${how}.",
+            f"{name}_low {name}_high",
+            level=percent(1 - page.work.number("alpha")),
+            symbol=maths(symbol),
+            low=page.number(f"{name}_low"),
+            high=page.number(f"{name}_high"),
+            how=", by square roots" * (name == "ci_sd"),
+        )
