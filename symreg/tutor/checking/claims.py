@@ -1,0 +1,108 @@
+"""What a student says, tied to the keys of the problem."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from symreg.core.answers import Answer
+from symreg.core.columns import Column
+from symreg.core.errors import InputError
+from symreg.core.sheets import Domain
+from symreg.core.work import Work
+from symreg.reading import claims as reading
+from symreg.reading.claims import Bound, Cells, Figure, Statement
+from symreg.reading.keys import find_key, read_key
+from symreg.tutor.checking.lines import coefficients_in, is_line
+
+DECISION = "reject"
+_DECISION_NAMES = r"reject(ed)?\s*(h_?[0₀])?|decision|conclusion"
+_INTERVAL_NAMES = {"ci": "ci_b1", "pi": "pred", "prediction interval": "pred", "confidence interval": "ci_b1"}
+_ZERO_P = Fraction(1, 100)  # p = 0 says no less than p = 0.00 does
+
+
+@dataclass(frozen=True)
+class Claim:
+    name: str  # its key among the answer's places, unless an earlier claim has taken that
+    key: str  # on its own sheet
+    work: Work
+    given: str
+    value: Figure | Bound | Cells | bool
+
+
+def read_claims(answer: Answer, claims: object) -> list[Claim]:
+    found: dict[str, Claim] = {}
+    for statement in reading.read_statements(claims):
+        for claim in _claims_in(answer, statement):
+            earlier = found.get(claim.name)
+            if earlier and isinstance(earlier.value, Bound) and isinstance(claim.value, Bound):
+                both = Bound(claim.value.low or earlier.value.low, claim.value.high or earlier.value.high)
+                found[claim.name] = replace(claim, given=f"{earlier.given} and {claim.given}", value=both)
+            elif not earlier or earlier.value != claim.value:
+                names = (f"{claim.name} ({count})" for count in range(2, len(found) + 2))
+                name = next(name for name in (claim.name, *names) if name not in found)
+                found[name] = replace(claim, name=name)
+    return list(found.values())
+
+
+def is_p_value(work: Work, key: str) -> bool:
+    return work.sheet[key].domain is Domain.UNIT and "p-value" in work.sheet[key].meaning
+
+
+def _claims_in(answer: Answer, statement: Statement) -> Iterator[Claim]:
+    name, said = statement.name, statement.said
+    if re.fullmatch(_DECISION_NAMES, name.casefold()):
+        if answer.based_on is None:
+            raise InputError("--check: this problem has no single test, so there is no decision to mark.")
+        yield Claim(DECISION, DECISION, answer.work, said, reading.read_decision(said))
+    elif not statement.bound and is_line(answer, name, said):
+        for place, figure in coefficients_in(answer, name, said).items():
+            yield _claim(answer, place, figure.typed, figure)
+    elif not statement.bound and (limits := _limits(answer, name, said)):
+        for place, figure in zip(limits, reading.read_interval(said, name), strict=True):
+            yield _claim(answer, place, figure.typed, figure)
+    else:
+        place = _place(answer, name, said)
+        work, key = answer.places[place]
+        column = work[key]
+        if not isinstance(column, Column):
+            yield _claim(answer, place, said, statement.bound or reading.read_figure(said, name))
+            return
+        cells = () if statement.bound else reading.read_cells(said, name)
+        if len(cells) != len(column) or not any(cells):
+            raise InputError(
+                f"--check: {place} is a column of {len(column):,} figures, and you gave {sum(map(bool, cells))}. "
+                "List them in order, a table row by row, with _ for any that you leave out."
+            )
+        yield _claim(answer, place, said, cells)
+
+
+def _place(answer: Answer, name: str, said: str) -> str:
+    """ŷ is the prediction or the fitted values, and E is before or after pooling, by how many figures it has."""
+    place = read_key(name, answer.places)
+    count = len(said.replace(";", " ").replace(", ", " ").split())
+    for other in (f"{place}_unpooled", place.replace("y_hat", "fitted")):
+        if other != place and other in answer.places and count > 1:
+            work, key = answer.places[other]
+            if isinstance(column := work[key], Column) and len(column) == count:
+                return other
+    return place
+
+
+def _limits(answer: Answer, name: str, said: str) -> tuple[str, str] | None:
+    """The keys of an interval that is named as a whole: ci_b1, pred, or b1 with a ± sign."""
+    if find_key(name, answer.places) and "±" not in said[1:]:
+        return None
+    for stem in (_INTERVAL_NAMES.get(name.casefold(), name), name, f"ci_{name}"):
+        low, high = (find_key(f"{stem}_{end}", answer.places) for end in ("low", "high"))
+        if low and high:
+            return low, high
+    return None
+
+
+def _claim(answer: Answer, place: str, given: str, value: Figure | Bound | Cells) -> Claim:
+    work, key = answer.places[place]
+    if isinstance(value, Figure) and not value.value and is_p_value(work, key) and work[key] != 0:
+        limit = min(value.unit or _ZERO_P, _ZERO_P)
+        value = Bound(None, Figure("", limit, None))
+    return Claim(place, key, work, given, value)

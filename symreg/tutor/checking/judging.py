@@ -1,0 +1,222 @@
+"""The verdict on each figure. The right method is tried first, and blame comes last."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import chain
+
+from symreg.core.blocks import Mark
+from symreg.core.columns import Column
+from symreg.core.errors import Undefined
+from symreg.core.expressions import Name
+from symreg.core.numbers import Number, is_whole
+from symreg.core.sheets import Domain
+from symreg.core.work import Work
+from symreg.reading.claims import Figure
+from symreg.tutor.checking.claims import Claim
+from symreg.tutor.checking.findings import Cause, Finding, Manner
+from symreg.tutor.checking.methods import Methods, Variant
+from symreg.tutor.checking.search import Calculator, Own, Step
+from symreg.tutor.checking.tracing import Trace, is_coarse
+
+_WORST_FIRST: tuple[Mark, ...] = ("wrong", "follow_through", "convention", "rounding", "correct")
+
+
+class Judge:
+    """Marks the claims on one piece of work, each in the light of those that it may rest on."""
+
+    def __init__(self, work: Work, claims: Iterable[Claim]) -> None:
+        self.methods = Methods(work)
+        self.calculator = Calculator(self.methods)
+        self.findings: dict[str, Finding] = {}  # of each key's first claim
+        self.own: dict[str, Own] = {}
+        self._claims = list(claims)
+
+    def marked(self) -> Iterator[Finding]:
+        waiting = list(self._claims)
+        sources = {claim.key: set(self.methods.sources(claim.key)) for claim in waiting}
+        while waiting:
+            keys = {claim.key for claim in waiting}
+            # Two figures that can each be worked from the other are taken in the student's order.
+            ready = (
+                claim
+                for claim in waiting
+                if all(claim.key in sources[key] for key in sources[claim.key] & keys)
+            )
+            claim = next(ready, waiting[0])
+            waiting.remove(claim)
+            finding = self._judged(claim)
+            self._remember(finding)
+            yield finding
+
+    def _trace(self, claim: Claim, convention: Variant | None = None) -> Trace:
+        """Figures from another convention are used only under that convention."""
+        allowed = convention.alternative.id if convention else None
+        own = {
+            key: figure
+            for key, figure in self.own.items()
+            if key != claim.key and self._convention_of(key) in (None, allowed)
+        }
+        shown = [each.value for each in self._claims if each is not claim and isinstance(each.value, Figure)]
+        return Trace(self.calculator, claim, own, shown)
+
+    def _convention_of(self, key: str) -> str | None:
+        causes = self.findings[key].causes if key in self.findings else ()
+        return next(
+            (cause.alternative.id for cause in causes if cause.alternative.kind == "convention"), None
+        )
+
+    def errors_in(self, step: Step) -> tuple[str, ...]:
+        keys = (each.key for each in step.story() if each.own and each.key in self.findings)
+        return tuple(key for key in keys if self.findings[key].in_error)
+
+    def _judged(self, claim: Claim) -> Finding:
+        right = claim.work[claim.key]
+        if isinstance(right, Undefined):
+            return Finding(claim, "wrong", manner="undefined")
+        if isinstance(right, Column):
+            return self._column(claim, right)
+        assert not isinstance(claim.value, tuple | bool)
+        if claim.value.fits(right):
+            coarse = isinstance(claim.value, Figure) and is_coarse(claim.value, right)
+            return Finding(claim, "wrong", manner="coarse") if coarse else Finding(claim, "correct")
+        finding = self._traced(claim)
+        earlier = self.findings.get(claim.key)
+        if earlier and finding.verdict == earlier.verdict == "wrong" and claim.key in self.own:
+            written = self.own[claim.key].written
+            if isinstance(written, Fraction) and claim.value.fits(written):
+                return Finding(claim, "follow_through", errors=(claim.key,), manner="repeated")
+        return finding
+
+    def _traced(self, claim: Claim) -> Finding:
+        trace = self._trace(claim)
+        right = claim.work[claim.key]
+        manner = _shortened(claim, right) if isinstance(right, Number) else ""
+        if step := trace.unrounded() or (None if manner else trace.by_likely_rounding()):
+            return self._accepted(claim, step)
+        if manner:
+            return Finding(claim, "rounding", manner=manner)
+        if finding := self._by_earlier_mistake(claim, trace) or self._by_convention(claim, trace):
+            return finding
+        if step := trace.by_unlikely_rounding():
+            return self._accepted(claim, step)
+        unexplained = (key for key, each in self.findings.items() if each.in_error and key in trace.sources)
+        for key in unexplained:
+            figure = self.findings[key].claim.value
+            if isinstance(figure, Figure) and trace.by_finer_figure(key, figure):
+                return Finding(claim, "follow_through", errors=(key,), manner="finer")
+        meant = trace.meant()
+        errors = self.errors_in(meant) if meant else ()
+        return Finding(claim, "wrong", meant, tuple(trace.mistakes()), errors)
+
+    def _accepted(self, claim: Claim, step: Step) -> Finding:
+        errors = self.errors_in(step)
+        cut = (
+            isinstance(claim.value, Figure)
+            and isinstance(step.value, Fraction)
+            and not claim.value.fits(step.value)
+        )
+        return Finding(
+            claim, "follow_through" if errors else "rounding", step, (), errors, "cut" if cut else ""
+        )
+
+    def _by_earlier_mistake(self, claim: Claim, trace: Trace) -> Finding | None:
+        """A mistake in a step that was not written down shows in each figure that rests on it."""
+        for key, earlier in self.findings.items():
+            for cause in earlier.causes if earlier.verdict == "wrong" else ():
+                if cause.variant and (step := trace.under(cause.variant)):
+                    return Finding(claim, "follow_through", step, (replace(cause, step=step),), (key,))
+        return None
+
+    def _by_convention(self, claim: Claim, plain: Trace) -> Finding | None:
+        claimed = {each.key for each in self._claims}
+        for variant in self.methods.variants("convention", plain.sources):
+            alternative = variant.alternative
+            if not alternative.carried and (
+                claim.key not in variant.methods or _other_name(variant) in claimed
+            ):
+                continue
+            borrowed = [key for key in self.own if self._convention_of(key) == alternative.id]
+            trace = self._trace(claim, variant) if borrowed else plain
+            if step := trace.under(variant, borrowed):
+                errors = self.errors_in(step)
+                causes = (Cause(alternative, variant, step),)
+                return Finding(claim, "follow_through" if errors else "convention", step, causes, errors)
+        return None
+
+    def _column(self, claim: Claim, right: Column) -> Finding:
+        """Each cell is marked, against the right value and against the working that explains most of them."""
+        assert isinstance(claim.value, tuple)
+
+        def marks(step: Step | None, verdict: Mark) -> tuple[Mark | None, ...]:
+            assert isinstance(claim.value, tuple)
+            worked = step.value if step and isinstance(step.value, Column) else right
+            return tuple(map(_cell_mark, claim.value, right, worked, [verdict] * len(right)))
+
+        finding = Finding(claim, "correct")
+        if "wrong" in marks(None, "correct"):
+            finding = self._traced(claim)
+        step, verdict = finding.step, finding.verdict
+        if verdict == "wrong":
+            verdict = "follow_through" if finding.errors else "rounding"
+        cells = marks(step, verdict)
+        worst = next(each for each in _WORST_FIRST if each in cells)
+        return replace(
+            finding, verdict=worst, cells=cells, causes=finding.causes if worst == finding.verdict else ()
+        )
+
+    def _remember(self, finding: Finding) -> None:
+        claim = finding.claim
+        if claim.key in self.findings:
+            return
+        cause = finding.causes[0] if finding.causes else None
+        step = (cause.step if cause else None) if finding.verdict == "wrong" else finding.step
+        known = finding.verdict != "wrong" or finding.manner == "coarse"
+        behind = (
+            step.value if step else self.calculator.exact(claim.key) if known and not finding.errors else None
+        )
+        written: Number | Column | None = claim.value.value if isinstance(claim.value, Figure) else None
+        if isinstance(claim.value, tuple) and not self.methods.is_long:
+            worked = behind or (finding.step.value if finding.step else self.calculator.exact(claim.key))
+            if isinstance(worked, Column):
+                written = Column(
+                    cell.value if cell else value for cell, value in zip(claim.value, worked, strict=True)
+                )
+        held = None if written is None else self.calculator.hold(written)
+        if cause and cause.variant and not cause.alternative.carried:
+            if held is not None and (other := _other_name(cause.variant)):
+                self.own[other] = Own(held, behind)
+            return
+        self.findings[claim.key] = finding
+        if held is not None and (
+            claim.key not in claim.work.given or self.methods.role(claim.key) != "fixed" or finding.in_error
+        ):
+            self.own[claim.key] = Own(held, behind)
+
+
+def _other_name(variant: Variant) -> str | None:
+    """The key that is meant, where a convention only names a quantity differently."""
+    trees = (method.tree for method in chain.from_iterable(variant.methods.values()))
+    return next((tree.key for tree in trees if isinstance(tree, Name)), None)
+
+
+def _shortened(claim: Claim, right: Number) -> Manner:
+    """How the right value was shortened to the figure, if not by rounding to its places."""
+    figure = claim.value
+    if not isinstance(figure, Figure) or claim.work.sheet[claim.key].domain is Domain.COUNT:
+        return ""
+    if figure.is_cut_from(right):
+        return "cut"
+    kept = str(abs(figure.value)).rstrip("0")
+    zeros = figure.digits - len(kept)
+    if figure.places == 0 and len(kept) >= 3 and zeros > is_whole(right):
+        return "figures" if replace(figure, places=-zeros).fits(right) else ""
+    return ""
+
+
+def _cell_mark(cell: Figure | None, right: Number, worked: Number, verdict: Mark) -> Mark | None:
+    if cell is None:
+        return None
+    if cell.fits(right):
+        return "correct"
+    return verdict if cell.fits(worked) else "rounding" if cell.is_cut_from(right) else "wrong"

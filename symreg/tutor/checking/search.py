@@ -1,0 +1,258 @@
+"""The figures that a student could arrive at, each with the steps that lead to it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import chain, islice, product
+from typing import TypeAlias
+
+from symreg.core.columns import Column
+from symreg.core.errors import Undefined, UndefinedError
+from symreg.core.evaluation import evaluate
+from symreg.core.expressions import Call, walk
+from symreg.core.numbers import Number, approximate, as_fraction
+from symreg.core.precision import working_bits
+from symreg.tutor.checking.habits import Habit, Rounding
+from symreg.tutor.checking.methods import PROPER, Method, Methods
+
+Held: TypeAlias = Fraction | Column  # a figure or a column, as a calculator holds it
+
+_BITS, _TABLE_BITS = 96, 48
+_LARGEST_BITS = 5000
+_MOST_COMBINATIONS = 150  # of the ways to a formula's inputs
+_MOST_WAYS = 16  # kept for one formula
+_LOOK_UP_EFFORT = 60
+
+
+@dataclass(eq=False, slots=True)
+class Step:
+    key: str
+    value: Held  # as it was calculated
+    written: Held  # as it was carried on
+    method: Method | None = None  # None for what was given, or written down by the student
+    inputs: tuple[Step, ...] = ()
+    rounding: Rounding | None = None
+    own: bool = False  # it is the student's figure, or what their calculator held for it
+    exact: bool = False  # `written` is the right value
+    ledger: dict[object, object] = field(default_factory=dict)  # all that it rests on, so that steps agree
+
+    def story(self) -> list[Step]:
+        """The steps that depart from the right values, in the order in which they are worked."""
+        steps: dict[str, Step] = {}
+
+        def add(step: Step) -> None:
+            if step.key not in steps and not step.exact:
+                for each in step.inputs:
+                    add(each)
+                steps[step.key] = step
+
+        add(self)
+        return list(steps.values())
+
+
+@dataclass(frozen=True)
+class Own:
+    """A figure that the student wrote, and the unrounded value behind it if that is known."""
+
+    written: Held
+    behind: Held | None = None
+
+
+class Calculator:
+    """Remembers every result. Equal values are one object, so that they are quick to compare."""
+
+    def __init__(self, methods: Methods) -> None:
+        self.methods = methods
+        self.effort = 0  # roughly, the operations done so far
+        self._values: dict[object, Held] = {}
+        self._results: dict[tuple[object, ...], Held | None] = {}
+        self._exact: dict[str, Held | None] = {}
+
+    def hold(self, value: Number | Column | Undefined) -> Held | None:
+        if isinstance(value, Column):
+            cells = [self.hold(cell) for cell in value]
+            numbers = [cell for cell in cells if isinstance(cell, Fraction)]
+            whole = len(numbers) == len(cells)
+            return self._values.setdefault(("column", *map(id, cells)), Column(numbers)) if whole else None
+        if isinstance(value, Undefined):
+            return None
+        if not isinstance(value, Fraction):
+            with working_bits(_BITS):
+                if abs(approximate(value).magnitude) > _LARGEST_BITS:
+                    return None
+                value = as_fraction(approximate(value) * 1)
+        return self._values.setdefault((value.numerator, value.denominator), value)
+
+    def exact(self, key: str) -> Held | None:
+        if key not in self._exact:
+            self._exact[key] = self.hold(self.methods.exact(key))
+        return self._exact[key]
+
+    def result(self, key: str, method: Method, inputs: Sequence[Held]) -> Held | None:
+        memo = (method, *map(id, inputs))
+        if memo not in self._results:
+            tables = sum(
+                isinstance(part, Call) and part.function.endswith(_TABLES) for part in walk(method.tree)
+            )
+            self.effort += 8 * max((len(each) for each in inputs if isinstance(each, Column)), default=1)
+            self.effort += _LOOK_UP_EFFORT * tables
+            try:
+                with working_bits(_TABLE_BITS if tables else _BITS):
+                    value = evaluate(method.tree, dict(zip(method.inputs, inputs, strict=True)).__getitem__)
+            except (UndefinedError, ZeroDivisionError, ValueError):  # the last, for columns of unlike lengths
+                self._results[memo] = None
+            else:
+                self._results[memo] = self.hold(self._shaped(key, value))
+        return self._results[memo]
+
+    def _shaped(self, key: str, value: Number | Column) -> Number | Column:
+        """One number in place of a column stands for every row."""
+        column = self.exact(key) if self.methods.is_column(key) else None
+        return (
+            Column([value] * len(column))
+            if isinstance(column, Column) and not isinstance(value, Column)
+            else value
+        )
+
+    def rounded(self, value: Held, rounding: Rounding) -> Held | None:
+        """None where a figure would vanish, as nobody carries on with that."""
+        memo = (rounding, id(value))
+        if memo not in self._results:
+            if isinstance(value, Column):
+                self.effort += 2 * len(value)
+                self._results[memo] = self.hold(value.map(lambda cell: rounding.apply(as_fraction(cell))))
+            else:
+                figure = rounding.apply(value)
+                self._results[memo] = self.hold(figure) if figure or not value else None
+        return self._results[memo]
+
+
+_TABLES = ("_point", "_upper", "_lower")
+
+
+class Search:
+    """All the ways to one key, for a student with these figures of their own, this habit and these formulas."""
+
+    def __init__(
+        self,
+        calculator: Calculator,
+        own: Mapping[str, Own],
+        habit: Habit,
+        swapped: Mapping[str, Sequence[Method]] | None = None,
+    ) -> None:
+        self._calculator, self._methods = calculator, calculator.methods
+        self._own, self._habit = own, habit
+        self._swapped = swapped or {}
+        self._touched = {*own, *habit.roundings, *self._swapped}
+        self._ways: dict[tuple[str, frozenset[str]], list[Step]] = {}
+        self._varying: set[object] = set()
+
+    def to(self, key: str) -> Iterator[Step]:
+        """The last step is left unrounded, and may take any route."""
+        methods = self._swapped.get(key) or (*self._methods.of(key), *self._methods.sideways(key))
+        for method in methods:
+            yield from self._by(key, method, frozenset([key]))
+
+    def _ways_to(self, key: str, pending: frozenset[str]) -> list[Step]:
+        if key in pending:
+            return []
+        reach = self._methods.reach(key.removesuffix(PROPER))
+        memo = (key, pending & reach)
+        if memo not in self._ways:
+            self._calculator.effort += 1
+            self._ways[memo] = self._gathered(key, pending, reach)
+        return self._ways[memo]
+
+    def _gathered(self, key: str, pending: frozenset[str], reach: frozenset[str]) -> list[Step]:
+        if key in self._own:
+            steps = self._own_steps(key)
+        elif methods := self._methods_for(key, reach):
+            ways = (islice(self._by(key, method, pending | {key}), _MOST_WAYS) for method in methods)
+            steps = [step for each in chain.from_iterable(ways) if (step := self._written(each))]
+        else:
+            value = self._calculator.exact(key)
+            step = None if value is None else self._written(Step(key, value, value, exact=True))
+            steps = [step] if step else []
+        if len({id(step.written) for step in steps}) > 1:
+            self._varying.add(key)
+            for step in steps:
+                if step.method and step.method.family:
+                    step.ledger[step.method.family[0]] = step.method.family[1]
+                    self._varying.add(step.method.family[0])
+        distinct: dict[object, Step] = {}
+        for step in steps:
+            step.ledger[key] = step.written
+            distinct.setdefault(self._signature(step), step)
+        return list(distinct.values())
+
+    def _signature(self, step: Step) -> object:
+        return frozenset((key, id(value)) for key, value in step.ledger.items() if key in self._varying)
+
+    def _methods_for(self, key: str, reach: frozenset[str]) -> Sequence[Method]:
+        """None where nothing behind the key departs from the right values."""
+        if key in self._swapped:
+            return self._swapped[key]
+        proper = key.removesuffix(PROPER)
+        sideways = [
+            each for each in self._methods.sideways(proper) if not self._own.keys().isdisjoint(each.inputs)
+        ]
+        if not sideways and self._touched.isdisjoint(reach):
+            return ()
+        methods = self._methods.of(proper)
+        return (*methods, *sideways) if self._habit.any_route else methods[:1]
+
+    def _own_steps(self, key: str) -> list[Step]:
+        own, right = self._own[key], self._calculator.exact(key)
+        steps = [Step(key, own.written, own.written, own=True, exact=own.written is right)]
+        if own.behind is not None:
+            behind = self._written(Step(key, own.behind, own.behind, own=True, exact=own.behind is right))
+            steps += [behind] if behind else []
+        return steps
+
+    def _written(self, step: Step) -> Step | None:
+        if rounding := self._habit.roundings.get(step.key.removesuffix(PROPER)):
+            if (written := self._calculator.rounded(step.value, rounding)) is None:
+                return None
+            if written is not step.value:
+                step.written, step.rounding, step.exact = written, rounding, False
+        return step
+
+    def _by(self, key: str, method: Method, pending: frozenset[str]) -> Iterator[Step]:
+        # A key worked properly rests on the others worked properly, where an alternative swaps several.
+        names = [
+            name + PROPER if name in self._swapped and key.endswith(PROPER) else name
+            for name in method.inputs
+        ]
+        choices = [self._ways_to(name, pending) for name in names]
+        for inputs in islice(_combinations(choices), _MOST_COMBINATIONS):
+            self._calculator.effort += 1
+            if (ledger := _merged(inputs)) is None:
+                continue
+            exact = method.alternative is None and all(step.exact for step in inputs)
+            if exact:
+                value = self._calculator.exact(key)
+            else:
+                value = self._calculator.result(key, method, [step.written for step in inputs])
+            if value is not None:
+                exact = exact or (method.alternative is None and value is self._calculator.exact(key))
+                yield Step(key, value, value, method, inputs, exact=exact, ledger=ledger)
+
+
+def _combinations(choices: Sequence[Sequence[Step]]) -> Iterator[tuple[Step, ...]]:
+    """With many inputs, the last way to each is tried early: that is a calculator's memory used throughout."""
+    if len(choices) > 4 and all(choices):
+        yield tuple(ways[0] for ways in choices)
+        yield tuple(ways[-1] for ways in choices)
+    yield from product(*choices)
+
+
+def _merged(steps: Sequence[Step]) -> dict[object, object] | None:
+    """None if two of the steps rest on different figures for one quantity."""
+    ledger = dict(steps[0].ledger) if steps else {}
+    for step in steps[1:]:
+        for key, value in step.ledger.items():
+            if ledger.setdefault(key, value) is not value:
+                return None
+    return ledger

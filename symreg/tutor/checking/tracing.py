@@ -1,0 +1,261 @@
+"""How one figure came about: by which rounding, under which convention, or through which mistake."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+from itertools import chain
+
+from symreg.core.columns import Column
+from symreg.core.mistakes import Alternative
+from symreg.core.numbers import Number
+from symreg.reading.claims import Bound, Figure
+from symreg.tutor.checking import slips
+from symreg.tutor.checking.claims import Claim, is_p_value
+from symreg.tutor.checking.findings import Cause
+from symreg.tutor.checking.habits import MOST_PLACES, Habit, Habits
+from symreg.tutor.checking.methods import Variant
+from symreg.tutor.checking.search import Calculator, Held, Own, Search, Step
+
+# Each line of enquiry gets this much of the calculator's effort, and a whole page no more than the last.
+_LIKELY_EFFORT, _UNLIKELY_EFFORT, _MISTAKE_EFFORT, _PAGE_EFFORT = 12_000, 5_000, 8_000, 400_000
+
+# Try enough odd ways of rounding and one will hit any figure. So an unlikely one is believed only if
+# the figure is very near the truth, or if those tried so far hit few of the figures that are as near.
+_NEAR = Fraction(1, 500)
+_CHANCE = Fraction(1, 25)
+
+_ROUNDING_REACH = Fraction(
+    1, 5
+)  # rounding is combined with a mistake only if the mistake alone comes this near
+_TELLING_DIGITS = 3  # fewer could come from almost any slip in an earlier step
+
+
+def is_coarse(figure: Figure, value: Number) -> bool:
+    return abs(figure.value - value) * 4 > abs(value)
+
+
+class Trace:
+    """`own` holds the student's earlier figures, and `shown` the rest of the page, for how they round."""
+
+    def __init__(
+        self, calculator: Calculator, claim: Claim, own: Mapping[str, Own], shown: Sequence[Figure]
+    ) -> None:
+        self._calculator, self._methods, self._claim, self._own = calculator, calculator.methods, claim, own
+        self.sources = self._methods.sources(claim.key, own)
+        self._habits = Habits(self._methods, claim.key, own, self.sources)
+        said = claim.value
+        self._figures = (
+            [said] if isinstance(said, Figure) else [*filter(None, said)] if isinstance(said, tuple) else []
+        )
+        self._places = max((each.places for each in self._figures if each.places is not None), default=4)
+        usual = Counter(each.places for each in shown if each.places and 2 <= each.places <= MOST_PLACES)
+        self._page_places = [places for places, _ in usual.most_common(1)]
+        self._best: tuple[int, Step] | None = None  # for a column: the working that gives most of its cells
+
+    def _steps(self, habit: Habit, variant: Variant | None = None) -> Iterator[Step]:
+        return Search(self._calculator, self._own, habit, variant.methods if variant else None).to(
+            self._claim.key
+        )
+
+    def _within(self, effort: int, habits: Iterable[Habit]) -> Iterator[Habit]:
+        limit = min(self._calculator.effort + effort, _PAGE_EFFORT)
+        for habit in habits:
+            if self._calculator.effort > limit:
+                return
+            yield habit
+
+    def _fits(self, value: Held) -> bool:
+        said = self._claim.value
+        if isinstance(value, Column):
+            return isinstance(said, tuple) and self._cells_given(value) == len(self._figures)
+        if isinstance(said, Figure):
+            return said.fits(value) and not is_coarse(said, value)
+        return isinstance(said, Bound) and said.fits(value)
+
+    def _cells_given(self, column: Column) -> int:
+        said = self._claim.value
+        if not isinstance(said, tuple) or len(said) != len(column):
+            return 0
+        return sum(bool(cell and cell.fits(value)) for cell, value in zip(said, column, strict=True))
+
+    def _first(self, steps: Iterable[Step]) -> Step | None:
+        tried: set[int] = set()
+        for step in steps:
+            if id(step.value) not in tried and self._fits(step.value):
+                return step
+            if id(step.value) not in tried and isinstance(step.value, Column):
+                given = self._cells_given(step.value)
+                self._best = self._best if self._best and self._best[0] >= given else (given, step)
+            tried.add(id(step.value))
+        return None
+
+    @cached_property
+    def _plain(self) -> list[Step]:
+        """With the student's own figures, and no other rounding."""
+        return list(self._steps(Habit()))
+
+    def meant(self) -> Step | None:
+        """The step done properly on the student's own figures."""
+        return self._best[1] if self._best else next(iter(self._plain), None)
+
+    def unrounded(self) -> Step | None:
+        return self._first(self._plain)
+
+    @cached_property
+    def _likely_places(self) -> list[int]:
+        first = max(self._places, 1)
+        places = [first, *self._page_places, *range(first + 1, max(first + 2, 5))]
+        if is_p_value(self._claim.work, self._claim.key):  # its places say nothing of those of the statistic
+            places = [*([first] if first in (2, 3, 4) else []), *self._page_places, 2, 3, 4]
+        elif first == 1:
+            places = [2, *places]
+        return list(dict.fromkeys(count for count in places if count <= MOST_PLACES)) or [MOST_PLACES]
+
+    def by_likely_rounding(self) -> Step | None:
+        if not self._figures:
+            return None
+        habits = self._habits.likely(self._likely_places, max(figure.digits for figure in self._figures))
+        step = self._first(chain.from_iterable(map(self._steps, self._within(_LIKELY_EFFORT, habits))))
+        said = self._claim.value
+        if step is None and isinstance(said, Figure):
+            return next((each for each in self._plain if _is_cut(said, each)), None)
+        return step
+
+    def by_unlikely_rounding(self) -> Step | None:
+        meant, said = self.meant(), self._claim.value
+        if not self._figures or meant is None:
+            return None
+        habits = self._within(_UNLIKELY_EFFORT, self._habits.unlikely(self._likely_places[0]))
+        steps = chain.from_iterable(map(self._steps, habits))
+        if not isinstance(said, Figure) or not isinstance(meant.value, Fraction) or not said.unit:
+            return self._first(steps)
+        if not self._claim.work.sheet[self._claim.key].domain.holds(said.value):
+            return None
+        distance = abs(said.value - meant.value)
+        near = distance <= _NEAR * abs(meant.value)
+        tried: set[int] = set()
+        hit: set[int] = set()
+        for step in steps:
+            if id(step.value) in tried or not isinstance(step.value, Fraction):
+                continue
+            tried.add(id(step.value))
+            if abs(step.value - meant.value) <= 2 * distance:
+                hit.add(round(step.value / said.unit))
+            if not near and len(hit) * said.unit > _CHANCE * 4 * distance:
+                return None
+            if self._fits(step.value) or (near and _is_cut(said, step)):
+                return step
+        return None
+
+    def by_finer_figure(self, key: str, figure: Figure) -> bool:
+        """Whether the claim follows from some value that rounds to `figure`, the student's own for `key`."""
+        said = self._claim.value
+        if (
+            not isinstance(said, Figure)
+            or figure.digits < _TELLING_DIGITS
+            or not figure.places
+            or key not in self._own
+        ):
+            return False
+        ends: list[dict[object, Held]] = []
+        for edge in (figure.value - figure.unit / 2, figure.value + figure.unit / 2):
+            if (held := self._calculator.hold(edge)) is not None:
+                search = Search(self._calculator, {**self._own, key: Own(held)}, Habit())
+                ends.append({step.method: step.value for step in reversed([*search.to(self._claim.key)])})
+        pairs = ((value, ends[1].get(method)) for method, value in ends[0].items())
+        return any(
+            isinstance(one, Fraction) and isinstance(other, Fraction) and one != other
+            and min(one, other) - said.unit / 2 <= said.value <= max(one, other) + said.unit / 2
+            for one, other in pairs
+        )  # fmt: skip
+
+    def under(self, variant: Variant, borrowed: Collection[str] = ()) -> Step | None:
+        """Working that gives the figure and owes it to the variant, or to a figure `borrowed` from it."""
+        if self._calculator.effort > _PAGE_EFFORT or not any(
+            key in self.sources for key in (*variant.methods, *borrowed)
+        ):
+            return None
+
+        def owed(habit: Habit) -> Iterator[Step]:
+            for step in self._steps(habit, variant):
+                story = step.story()
+                if any(each.key in borrowed or (each.method and each.method.alternative) for each in story):
+                    yield step
+
+        proper = {id(step.value) for step in self._plain}
+        unrounded = [step for step in owed(Habit()) if id(step.value) not in proper]
+        steps: Iterable[Step] = unrounded
+        if any(self._within_reach(step.value) for step in unrounded):
+            places = dict.fromkeys([self._likely_places[0], *self._page_places])
+            steps = chain(unrounded, *map(owed, self._habits.plain(list(places))))
+        return next((step for step in steps if self._fits(step.value)), None)
+
+    def _within_reach(self, value: Held) -> bool:
+        said = self._claim.value
+        if isinstance(value, Column):
+            return isinstance(said, tuple) and len(said) == len(value)
+        if not isinstance(said, Figure):
+            return False
+        return abs(said.value - value) <= max(abs(value) * _ROUNDING_REACH, 3 * said.unit)
+
+    def mistakes(self) -> list[Cause]:
+        """All the listed mistakes that fit. Failing those, slips in earlier steps."""
+        key, said = self._claim.key, self._claim.value
+        if isinstance(said, Bound) and not (said.low and said.high):
+            return []
+        unwritten = (
+            [key] if isinstance(said, Bound) else [each for each in self.sources if each not in self._own]
+        )
+        causes = self._causes(
+            chain(self._methods.variants("mistake", unwritten), slips.rows_left_out(self._methods, key))
+        )
+        causes += [Cause(slip) for slip in self._slips_in_figures()]
+        if not causes and isinstance(said, Figure) and said.digits >= _TELLING_DIGITS:
+            causes = self._causes(self._earlier_slips(unwritten[1:], said.digits > _TELLING_DIGITS))
+        return causes
+
+    def _causes(self, variants: Iterable[Variant]) -> list[Cause]:
+        causes: dict[str, Cause] = {}
+        limit = self._calculator.effort + _MISTAKE_EFFORT
+        for variant in variants:
+            if self._calculator.effort > limit:
+                break
+            if variant.alternative.id not in causes and (step := self.under(variant)):
+                causes[variant.alternative.id] = Cause(variant.alternative, variant, step)
+        return list(causes.values())
+
+    def _slips_in_figures(self) -> list[Alternative]:
+        said, meant = self._claim.value, self.meant()
+        right = self._calculator.exact(self._claim.key) if isinstance(said, Figure) else None
+        if isinstance(said, Figure):
+            habit = next(self._habits.plain(self._likely_places[:1]))
+            values = [right, *(step.value for step in chain(self._plain, self._steps(habit)))]
+            distinct = {id(value): value for value in values if isinstance(value, Fraction)}
+            return slips.in_figure(said, list(distinct.values()))
+        if not isinstance(said, tuple) or not meant or not isinstance(meant.value, Column):
+            return []
+        pairs = [
+            (cell, value)
+            for cell, value in zip(said, meant.value, strict=True)
+            if cell and not cell.fits(value)
+        ]
+        each = [slips.in_figure(cell, [value]) for cell, value in pairs if isinstance(value, Fraction)]
+        return list(dict.fromkeys(chain(*each))) if all(each) else []
+
+    def _earlier_slips(self, keys: Sequence[str], in_digits: bool) -> Iterator[Variant]:
+        for key in keys:
+            yield from slips.rows_left_out(self._methods, key)
+        for key in keys:
+            value = (
+                self._calculator.exact(key)
+                if self._methods.role(key) == "step" and self._methods.of(key)
+                else None
+            )
+            if isinstance(value, Fraction) and value:
+                variants = slips.in_step(self._methods, key, value, self._likely_places[0])
+                yield from (each for each in variants if in_digits or each.alternative is not slips.DIGITS)
+
+
+def _is_cut(figure: Figure, step: Step) -> bool:
+    return isinstance(step.value, Fraction) and figure.is_cut_from(step.value)

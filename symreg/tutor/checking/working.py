@@ -1,0 +1,183 @@
+"""The lines that lead to a student's figure, each true as printed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from symreg.core.blocks import Block, Equation, Prose
+from symreg.core.columns import Column
+from symreg.core.equations import symbolic, worked
+from symreg.core.expressions import Expression, Name, substitute
+from symreg.core.markup import listed, maths, text
+from symreg.core.maths import Atom, Math, Text
+from symreg.core.numbers import Number, as_fraction
+from symreg.core.numerals import Numeral, Style, to_digits
+from symreg.core.work import Given, Work
+from symreg.reading.claims import Figure
+from symreg.tutor.checking.habits import MOST_PLACES, Habit, Habits, Rounding
+from symreg.tutor.checking.methods import PROPER, Methods
+from symreg.tutor.checking.search import Calculator, Search, Step
+
+_MOST_CELLS = 12
+_LONGEST_OPERAND = 12  # digits that are written in full
+
+
+@dataclass(frozen=True)
+class _AsWritten(Style):
+    """Operands in full, and one result rounded as the student rounded it."""
+
+    result: Number | None = None
+    shown: Numeral | None = None
+
+    def numeral(self, value: Number, extra: int = 0) -> Numeral:
+        if self.shown and value is self.result:
+            return self.shown
+        in_full = to_digits(value, _LONGEST_OPERAND)
+        return in_full if in_full.exact else Style().numeral(value, extra)
+
+
+def label(methods: Methods, key: str) -> Math:
+    """A key's symbol, or the key itself where the symbol would not tell it from another."""
+    key = key.removesuffix(PROPER)
+    symbol = methods.quantities[key].symbol
+    if key.startswith("#"):
+        return symbolic(methods.sheet, Name(key))
+    others = (each for each in methods.work.sheet.values() if each.key != key and each.reported)
+    alike = [each.key for each in others if each.symbol == symbol and each.key in methods.work]
+    if symbol is None or (
+        key != "p" and any(methods.is_column(each) == methods.is_column(key) for each in alike)
+    ):
+        return Atom(key, "label")
+    return maths(symbol)
+
+
+def _is_silent(step: Step) -> bool:
+    """An unnamed part that was not rounded is written out inside the formula that uses it."""
+    return step.key.startswith("#") and step.rounding is None
+
+
+def _spelled(step: Step, given: dict[str, Given]) -> Expression:
+    assert step.method
+    swaps: dict[str, Expression] = {}
+    for name, each in zip(step.method.inputs, step.inputs, strict=True):
+        if _is_silent(each) and each.method:
+            swaps[name] = _spelled(each, given)
+        else:
+            given[name] = each.written
+    return substitute(step.method.tree, swaps)
+
+
+def line(methods: Methods, step: Step, rounding: Rounding | None) -> Equation:
+    """One step on the figures that went into it. A mistaken formula is not set equal to the right symbol."""
+    assert isinstance(step.value, Fraction)
+    value = Fraction(
+        step.value.numerator, step.value.denominator
+    )  # a new object, to tell it from any operand
+    cut = bool(rounding and rounding.cut)
+    shown = rounding.numeral(value) if rounding and not cut else None
+    if rounding and cut:
+        shown = to_digits(value, rounding.numeral(value).digits + 3)
+    style = _AsWritten(
+        result=value, shown=to_digits(value, _LONGEST_OPERAND * 2) if shown and shown.exact else shown
+    )
+    name, note = label(methods, step.key), text("")
+    if (
+        step.method is None
+        or (step.exact or all(each.exact for each in step.inputs))
+        and step.method.looks_up
+    ):
+        result = style.numeral(value)
+        equation = Equation(name, ((result.relation, result.math),))
+    else:
+        given: dict[str, Given] = {}
+        tree, other = _spelled(step, given), step.method.alternative
+        symbol = methods.quantities[step.key].symbol
+        left = None if other or symbol is None else name
+        equation = worked(Work(methods.sheet, given), tree, value, style, left, spell_sums=True)
+        note = text("in place of {name}", name=name) if other else ()
+    if rounding and cut:
+        note = text("cut off to {figure}", figure=rounding.numeral(value).math)
+    return replace(equation, note=note)
+
+
+def _column(methods: Methods, step: Step) -> Prose:
+    assert isinstance(step.written, Column)
+    cells = [as_fraction(cell) for cell, _ in zip(step.written, range(_MOST_CELLS), strict=False)]
+    numerals = [step.rounding.numeral(cell) if step.rounding else Style().numeral(cell) for cell in cells]
+    figures = [piece for numeral in numerals for piece in (", ", numeral.math)][1:]
+    other = step.method if step.method and step.method.alternative else None
+    name = symbolic(methods.sheet, Name(step.key))
+    return Prose(
+        text(
+            "{what}{how}: {figures}{more}",
+            what=text("{formula} in place of {name}", formula=symbolic(methods.sheet, other.tree), name=name)
+            if other
+            else text("Each {name}", name=name),
+            how=f", {step.rounding}" if step.rounding else "",
+            figures=tuple(figures),
+            more=", …" if len(step.written) > _MOST_CELLS else ".",
+        )
+    )
+
+
+def lines(methods: Methods, last: Step, figure: Figure | None, cut: bool = False) -> Iterator[Block]:
+    """Each step that departs from the right values, ending with the student's figure."""
+    for step in last.story():
+        rounding = step.rounding
+        if step is last and figure and figure.places is not None:
+            rounding = Rounding(figure.places, cut=cut)
+        if (step.own and rounding is None) or _is_silent(step):
+            continue
+        if not isinstance(step.value, Column):
+            copied = step.method and isinstance(step.method.tree, Name) and not step.method.alternative
+            if rounding or step is last or not copied:
+                yield line(methods, step, rounding)
+        elif step is not last and (rounding or (step.method and step.method.alternative)):
+            yield _column(methods, step)
+
+
+def roundings(methods: Methods, last: Step) -> Text:
+    """b₁ and b₀ to 2 places, and your own figure for s."""
+    groups: dict[Rounding | None, list[Text]] = {}
+    for step in last.story()[:-1]:
+        if step.rounding or step.own:
+            column = isinstance(step.value, Column)
+            term = column and methods.quantities[step.key].symbol is None and step.key != "residual"
+            name = (
+                text("each term")
+                if term
+                else text("each {name}" if column else "{name}", name=label(methods, step.key))
+            )
+            groups.setdefault(step.rounding, []).append(
+                (label(methods, step.key),) if not step.rounding else name
+            )
+    parts: list[Text] = []
+    for rounding, names in groups.items():
+        some = (
+            listed([*dict.fromkeys(names)])
+            if len(names) <= 4
+            else text("each step" if rounding else "figures")
+        )
+        parts.append(
+            text("{some} {how}", some=some, how=str(rounding))
+            if rounding
+            else text("your {some} as written", some=some)
+        )
+    return tuple(piece for part in parts for piece in ("; ", *part))[1:]
+
+
+def places_to_keep(calculator: Calculator, last: Step, figure: Figure) -> int | None:
+    """The fewest places, kept at every step of the student's route, that give the right figure to their places."""
+    methods, right = calculator.methods, calculator.exact(last.key)
+    if not isinstance(right, Fraction) or figure.places is None:
+        return None
+    habits = Habits(methods, last.key, (), methods.sources(last.key))
+    route = {step.key: (step.method,) for step in last.story() if step.method}
+    shown, enough = Rounding(figure.places), None
+    for count in range(2 * MOST_PLACES, 0, -1):
+        habit = Habit(next(habits.plain([count])).roundings, any_route=False)
+        step = next(Search(calculator, {}, habit, route).to(last.key), None)
+        if not step or not isinstance(step.value, Fraction) or shown.apply(step.value) != shown.apply(right):
+            break
+        enough = count
+    return enough
