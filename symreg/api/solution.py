@@ -121,7 +121,7 @@ class Solution(Printable):
     def to_dict(self) -> dict[str, Any]:
         with working_bits(self._bits):
             hinting = self.marking is not None and self.marking.hint
-            values = {} if hinting else {key: self.value(key) for key in self}
+            values = {} if hinting else {key: self.value(key) for key in (*self, *(self._find or ()))}
             return {
                 "version": 1,
                 "values": {

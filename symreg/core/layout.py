@@ -134,6 +134,8 @@ def _call(name: str, arguments: list[Math]) -> Math:
             return Row((SIGMA, Fence(body) if binding(body) <= Binding.SIGNED else body), Binding.SIGMA)
         case "times_ln", [factor, value]:
             return times(factor, _call("ln", [value]))
-        case "factorial", [body] if binding(body) != Binding.ATOM:
-            arguments = [Fence(body)]
+        case "factorial", [body]:
+            return Row(
+                (body if binding(body) == Binding.ATOM else Fence(body), Atom("!", "mark")), Binding.POWER
+            )
     return maths(FUNCTIONS[name].written, **{str(index): part for index, part in enumerate(arguments)})
