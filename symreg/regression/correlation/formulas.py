@@ -86,13 +86,14 @@ SPEARMAN = Sheet(
     define("rho", "r_s", "Spearman's rank correlation", "1 - 6*sum_d2/(n*(n^2 - 1))", BETWEEN),
 )
 
+TIE_TERM = "(m^3 - m)/12"
 # `ties_x` and `ties_y` hold the size of each group of tied values. Sxx, Syy and Sxy are those of the ranks.
 SPEARMAN_WITH_TIES = Sheet(
     SPEARMAN.without("rho"),
     define("ties_x", "m", "sizes of the groups of ties in x", reported=False),
     define("ties_y", "m", "sizes of the groups of ties in y", reported=False),
-    define("tie_x", "T_x", "correction for ties in x", "sum((ties_x^3 - ties_x)/12)", NONNEGATIVE),
-    define("tie_y", "T_y", "correction for ties in y", "sum((ties_y^3 - ties_y)/12)", NONNEGATIVE),
+    define("tie_x", "T_x", "correction for ties in x", formula(f"sum({TIE_TERM})", m="ties_x"), NONNEGATIVE),
+    define("tie_y", "T_y", "correction for ties in y", formula(f"sum({TIE_TERM})", m="ties_y"), NONNEGATIVE),
     define("tie_correction", "T", "correction for ties", "tie_x + tie_y", NONNEGATIVE),
     define(
         "Sxx", "S_{xx}", "sum of squares of the ranks of x", "(n^3 - n)/12 - tie_x", NONNEGATIVE,
@@ -112,6 +113,24 @@ SPEARMAN_WITH_TIES = Sheet(
         "1 - 6*(sum_d2 + tie_correction)/(n*(n^2 - 1))",
     ),
 )  # fmt: skip
+
+
+def rho_test(tail: Tail, exact: bool) -> Significance:
+    """The t approximation. Beside an `exact` test, its p-value is `p_t`."""
+    return Significance("t", "t_rho", ("df",), tail, "p_t" if exact else "p", "t_critical")
+
+
+def rho_inference(tail: Tail, exact: bool) -> Sheet:
+    """`p` and `critical`. An `exact` test is given `as_extreme` and `critical`, from its distribution."""
+    approximate = t_inference("rho", rho_test(tail, exact), "critical_t" if exact else "critical")
+    if not exact:
+        return approximate
+    return Sheet(
+        approximate,
+        define("as_extreme", "c", "number of pairings at least as extreme", domain=COUNT),
+        define("p", "p", "p-value", "as_extreme/factorial(n)", Domain.UNIT),
+        define("critical", "r_{crit}", "critical value of the correlation", domain=BETWEEN),
+    )
 
 
 def partial_key(first: int, second: int, held: Sequence[int] = ()) -> str:

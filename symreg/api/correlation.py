@@ -1,0 +1,201 @@
+"""The `correlate` command."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+from typing import Annotated, Unpack
+
+from symreg.api.commands import command
+from symreg.api.options import Alpha, Alternative, Data, DecimalMark, Option, Presentation, SheetName, flag
+from symreg.core.answers import Answer
+from symreg.core.columns import Column
+from symreg.core.errors import InputError
+from symreg.core.expressions import Call, Expression, Name, names_in
+from symreg.core.layout import lay_out
+from symreg.core.significance import TAIL_OF_ALTERNATIVE
+from symreg.reading.classes import read_classes
+from symreg.reading.frames import Frame, frame_of_lists, read_frame
+from symreg.reading.lists import read_assignments
+from symreg.reading.models import FormulaModel, read_model
+from symreg.reading.numbers import read_number, read_probability
+from symreg.reading.tables import read_count_table
+from symreg.regression.correlation.grouped import FrequencyTable, correlate_table
+from symreg.regression.correlation.partial import MOST_VARIABLES, correlate_several
+from symreg.regression.correlation.pearson import Question, correlate_pairs
+from symreg.regression.correlation.ranks import places_in
+from symreg.regression.correlation.spearman import correlate_judges, correlate_ranks
+from symreg.regression.linear.design import transformed
+from symreg.render.linear import linear
+
+
+@command
+def correlate(
+    model: Annotated[
+        object, Option("Columns", 'The columns to use: "y ~ x", or "y ~ a + b".', "MODEL", kind="argument")
+    ] = None,
+    data: Data = None,
+    *,
+    x: Annotated[object, Option("x values", "Scores, ranks, or names in order.", "LIST")] = None,
+    y: Annotated[
+        object, Option("y values", "Scores, ranks, or the same names in another order.", "LIST")
+    ] = None,
+    rank: Annotated[
+        bool, flag("Spearman's rank correlation", "Spearman's rank correlation.", rare=False)
+    ] = False,
+    table: Annotated[
+        object,
+        Option(
+            "Frequency table", "A two-way frequency table: columns are x, rows are y.", "TABLE", rare=True
+        ),
+    ] = None,
+    rows: Annotated[
+        object, Option("Row classes", 'The classes of y: "20-30 30-40".', "CLASSES", rare=True)
+    ] = None,
+    cols: Annotated[object, Option("Column classes", "The classes of x.", "CLASSES", rare=True)] = None,
+    null: Annotated[
+        object, Option("Correlation under H₀", "Test Pearson's r against this value, not 0.", rare=True)
+    ] = None,
+    test: Annotated[
+        str | None,
+        Option(
+            "Test of ranks",
+            "With --rank: the exact test, or the t approximation.",
+            choices=("exact", "t"),
+            rare=True,
+        ),
+    ] = None,
+    method: Annotated[
+        str | None,
+        Option(
+            "Worksheet",
+            "Pearson's r from deviations or from raw sums.",
+            choices=("deviations", "sums"),
+            rare=True,
+        ),
+    ] = None,
+    alpha: Alpha = "0.05",
+    alternative: Alternative = "two-sided",
+    sheet: SheetName = None,
+    decimal: DecimalMark = None,
+    **_: Unpack[Presentation],
+) -> Answer:
+    """Work out a correlation and test it: Pearson's, Spearman's, or partial and multiple.
+
+    Example: symreg correlate --x "1 2 3 4 5" --y "3 7 5 11 14" --rank
+    """
+    question = Question(
+        alpha=read_probability(alpha, "--alpha"), tail=TAIL_OF_ALTERNATIVE[alternative], null=_read_null(null)
+    )
+    if not (isinstance(model, str) and "\n" not in model and set(model) & set("~=")) and model is not None:
+        model, data = data, model
+    if sum(form is not None for form in (data, table, y if x is None else x)) != 1:
+        raise InputError(
+            "Give the data in one form: --x and --y, or a FILE, or --table with --rows and --cols."
+        )
+    if table is not None or rows is not None or cols is not None:
+        _refuse("a frequency table", {"--rank": rank, "--test": test, "--method": method, "A model": model})
+        if x is not None:
+            raise InputError("--rows and --cols are the classes of a frequency table. Give it with --table.")
+        source = Path(data) if isinstance(data, str) and "\n" not in data else data
+        return _from_table(source if table is None else table, rows, cols, question, sheet, decimal)
+    frame = frame_of_lists({"x": x, "y": y}, decimal) if data is None else read_frame(data, sheet, decimal)
+    variables, note = _variables(frame, model)
+    names = [linear(lay_out(each)) if not isinstance(each, Name) else each.key for each in variables]
+    used = list(dict.fromkeys(name for each in variables for name in names_in(each)))
+    question = replace(question, x_name=names[0], y_name=names[1])
+    if len(used) == 2 and names == used and not any(map(frame.is_numeric, used)):
+        _refuse("two orderings of names", {"--null": question.null, "--method": method})
+        first, second = map(frame.cells, used)
+        _require_pairs(len(first))
+        answer = correlate_ranks(*places_in(first, second, (used[0], used[1])), question, test, first)
+        return replace(answer, notes=tuple(filter(None, [note])))
+    chosen = frame.select(used)
+    _require_pairs(len(chosen.rows))
+    columns = [transformed(each, chosen) for each in variables]
+    answer = _from_columns(dict(zip(names, columns, strict=True)), question, rank, test, method)
+    return replace(answer, notes=(*filter(None, [note]), *chosen.notes))
+
+
+def _read_null(null: object) -> Fraction:
+    """0.5, or rho=0.5."""
+    if isinstance(null, dict) or "=" in str(null):
+        pairs = read_assignments(null, "--null")
+        if len(pairs) != 1 or pairs[0][0].casefold() not in ("r", "rho", "ρ"):
+            raise InputError('--null takes the correlation under H₀, as in --null 0.5 or --null "rho=0.5".')
+        null = pairs[0][1]
+    value = Fraction(0) if null is None else read_number(null, "--null")
+    if not -1 < value < 1:
+        raise InputError(f"--null is a correlation, so it must be strictly between −1 and 1, not {null}.")
+    return value
+
+
+def _refuse(problem: str, options: Mapping[str, object]) -> None:
+    for option, given in options.items():
+        if given:
+            raise InputError(f"{option} does not apply to {problem}. Leave it out.")
+
+
+def _require_pairs(count: int) -> None:
+    if count < 2:
+        raise InputError(f"A correlation needs at least 2 pairs of values, and the data have {count}.")
+
+
+def _variables(frame: Frame, model: object) -> tuple[list[Expression], str]:
+    """x and then y; or, of three or more, the response first. Also a sentence on any choice that was made."""
+    numeric = [name for name in frame.names if model is None and frame.is_numeric(name)]
+    if model is None and (len(numeric) < 3 or {"x", "y"} <= set(frame.names)):
+        x, y, note = frame.pair()
+        return [Name(x), Name(y)], note
+    variables: list[Expression] = [*map(Name, numeric)]
+    if model is not None:
+        read = read_model(str(model), frame.names)
+        plain = (
+            isinstance(read, FormulaModel)
+            and len(read.responses) == 1
+            and all(len(term) == 1 for term in read.terms)
+        )
+        if not isinstance(read, FormulaModel) or not plain or not read.terms:
+            raise InputError(
+                'Name the columns to correlate as "y ~ x", or "y ~ a + b" for partial correlation.'
+            )
+        others = [term[0] for term in read.terms]
+        if any(isinstance(each, Call) and each.function == "category" for each in others):
+            raise InputError(
+                "A category has no correlation. Use regress, or independence for two categories."
+            )
+        variables = [*others, *read.responses] if len(others) == 1 else [*read.responses, *others]
+        if len(set(variables)) < len(variables):
+            raise InputError("The model names one variable twice. Name different columns.")
+    if len(variables) > MOST_VARIABLES:
+        raise InputError(
+            f"There are {len(variables)} variables, and correlate takes at most {MOST_VARIABLES}. "
+            'Choose some with a model such as "y ~ a + b".'
+        )
+    return variables, ""
+
+
+def _from_columns(
+    columns: Mapping[str, Column], question: Question, rank: bool, test: str | None, method: str | None
+) -> Answer:
+    x, y, *more = columns.values()
+    if rank:
+        _refuse("a rank correlation", {"--null": question.null, "--method": method})
+        return correlate_judges(columns, question, test) if more else correlate_ranks(x, y, question, test)
+    _refuse("Pearson's r; it goes with --rank", {"--test exact": test == "exact"})
+    if more:
+        _refuse("partial and multiple correlation", {"--null": question.null, "--method": method})
+        return correlate_several(columns, question)
+    return correlate_pairs(x, y, question, method)
+
+
+def _from_table(
+    source: object, rows: object, cols: object, question: Question, sheet: str | None, decimal: str | None
+) -> Answer:
+    read = read_count_table(source, sheet, decimal)
+    rows, cols = (read.rows if rows is None else rows), (read.columns if cols is None else cols)
+    if rows is None or cols is None:
+        raise InputError('A frequency table needs its classes, as in --rows "20-30 30-40" --cols "0-5 5-10".')
+    table = FrequencyTable(read.counts, read_classes(rows, "--rows"), read_classes(cols, "--cols"))
+    question = replace(question, x_name=read.column_name or "x", y_name=read.row_name or "y")
+    return replace(correlate_table(table, question), notes=read.notes)

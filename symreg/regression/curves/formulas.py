@@ -1,0 +1,124 @@
+"""The formulas of a fitted curve. Users' names are symbols on the page, and keys only where none clashes."""
+
+from collections.abc import Mapping, Sequence
+
+from symreg.core.expressions import Expression, Name, formula, substitute
+from symreg.core.layout import lay_out
+from symreg.core.markup import maths
+from symreg.core.maths import Accent, Math, variable
+from symreg.core.sheets import Quantity, Sheet, define
+from symreg.core.work import Given
+from symreg.regression import formulas as shared
+from symreg.regression.curves.problem import CurveProblem
+from symreg.regression.formulas import COUNT, FIT, NONNEGATIVE
+from symreg.regression.inference import predicted
+
+
+def parameter_keys(names: Sequence[str]) -> dict[str, str]:
+    return {name: shared.parameter_key(name) for name in names}
+
+
+def in_keys(
+    problem: CurveProblem, expression: Expression, columns: str = "column", stage: str = ""
+) -> Expression:
+    """A user's expression as a formula. With `columns` "at" and `stage` "start": at_x for x, start_a for a."""
+    keys = {name: f"{columns}_{name}" for name in problem.columns}
+    keys |= {
+        name: f"{stage}_{key}" if stage else key for name, key in parameter_keys(problem.parameters).items()
+    }
+    return substitute(expression, {name: Name(key) for name, key in keys.items()})
+
+
+def data_of(problem: CurveProblem) -> dict[str, Given]:
+    """What `curve_sheet` is given, apart from the parameters."""
+    given: dict[str, Given] = {"n": problem.n, "alpha": problem.alpha}
+    given |= {f"column_{name}": column for name, column in problem.columns.items()}
+    given |= {f"at_{name}": value for name, value in (problem.at or {}).items()}
+    return given if problem.weights is None else given | {"w": problem.weights}
+
+
+def curve_sheet(
+    problem: CurveProblem, estimates: Mapping[str, Expression] | None = None, sse: str = "SSE"
+) -> Sheet:
+    """The parameters, the fitted values and residuals, and their sum of squares under the key `sse`."""
+    parts = [
+        *(define(f"column_{name}", variable(name), "data", reported=False) for name in problem.columns),
+        define("w", "w", "w", reported=False),
+        define("y_observed", None, "response", in_keys(problem, problem.response), reported=False),
+        *(
+            define(key, variable(name), f"estimate of {name}", (estimates or {}).get(name))
+            for name, key in parameter_keys(problem.parameters).items()
+        ),
+        define(
+            "fitted", predicted(lay_out(problem.response)), "fitted values", in_keys(problem, problem.curve)
+        ),
+        define("residual", None, "residuals", "y_observed - fitted"),
+        define(sse, "SSE", "error sum of squares", f"sum({squares(problem, 'residual')})", NONNEGATIVE),
+    ]
+    if problem.at is not None:
+        parts += [
+            define(f"at_{name}", variable(name), "value to predict at", reported=False) for name in problem.at
+        ]
+        parts.append(
+            define(
+                "y_hat",
+                predicted(lay_out(problem.response)),
+                "predicted value",
+                in_keys(problem, problem.curve, "at"),
+            )
+        )
+    return Sheet(*parts)
+
+
+def squares(problem: CurveProblem, key: str) -> str:
+    return f"{key}^2" if problem.weights is None else f"w*{key}^2"
+
+
+def information(problem: CurveProblem) -> Math:
+    return maths("J ′ J" if problem.weights is None else "J ′ W J")
+
+
+def direct_sheet(problem: CurveProblem) -> Sheet:
+    """The estimates are given, and so are `inverse_a`, from the diagonal of (J′J)⁻¹, and `h0`."""
+    mean = "sum(y_observed)/n" if problem.weights is None else "sum(w*y_observed)/sum(w)"
+    parts: list[Quantity | Sheet] = [
+        shared.SUMS["n"],
+        curve_sheet(problem),
+        define("mean_y", Accent(lay_out(problem.response), "bar"), "mean of the response", mean),
+        define("SST", "SST", "total sum of squares", f"sum({squares(problem, '(y_observed - mean_y)')})", NONNEGATIVE),
+        define("r2", "R^2", "share of the variation explained", FIT["r2"].routes["error"], undefined=shared.SAME_Y),
+        define("rank", "m", "number of parameters", domain=COUNT),
+        FIT.only("df", "MSE", "s").using({"df": "n - rank"}),
+    ]  # fmt: skip
+    for place, (name, key) in enumerate(parameter_keys(problem.parameters).items(), 1):
+        entry = f"inverse_{key}"
+        parts += [
+            define(entry, f"C_{{{place}{',' * (place > 9)}{place}}}", "diagonal entry of (J′J)⁻¹", reported=False),
+            shared.inference(key, variable(name), formula("s*sqrt(c)", c=entry), problem.tail, name in problem.nulls),
+        ]  # fmt: skip
+    if problem.at is not None:
+        parts += [define("h0", "h_0", "leverage of the new point", reported=False)]
+        parts += [shared.prediction_intervals(problem.tail)]
+    return Sheet(*parts)
+
+
+def first_step_sheet(problem: CurveProblem) -> Sheet:
+    """One undamped step from `start_a` to `next_a`. `step_a` and the columns of J, `partial_a`, are given."""
+    curve = in_keys(problem, problem.curve, stage="start")
+    parts = [
+        define("fitted_start", "f", "values of the curve at the start", curve, reported=False),
+        define("residual_start", "e", "residuals at the start", "y_observed - fitted_start", reported=False),
+        define(
+            "SSE_start", "SSE^{(0)}", "error sum of squares at the start",
+            f"sum({squares(problem, 'residual_start')})", NONNEGATIVE, reported=False,
+        ),
+    ]  # fmt: skip
+    for name, key in parameter_keys(problem.parameters).items():
+        own, moved = variable(name), formula("start + step", start=f"start_{key}", step=f"step_{key}")
+        parts += [
+            define(f"start_{key}", maths("{a}^{(0)}", a=own), f"starting value of {name}", reported=False),
+            define(f"partial_{key}", maths("frac(∂f)(∂{a})", a=own), f"derivative by {name}", reported=False),
+            define(f"step_{key}", maths("δ_{{a}}", a=own), f"first step in {name}", reported=False),
+            define(f"next_{key}", maths("{a}^{(1)}", a=own), f"{name} after one step", moved, reported=False),
+        ]
+    return Sheet(*parts)

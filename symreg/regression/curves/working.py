@@ -1,0 +1,257 @@
+"""The working of a direct fit: the derivatives, the first step in full, the iterations, and the errors."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal, TypeAlias
+
+from symreg.core.blocks import Equation, Table
+from symreg.core.columns import LONG
+from symreg.core.expressions import Expression, Name
+from symreg.core.layout import lay_out
+from symreg.core.markup import listed, maths, text
+from symreg.core.maths import Math, Text, variable
+from symreg.core.numbers import approximate
+from symreg.core.numerals import Style, constant, to_digits
+from symreg.core.page import Page
+from symreg.core.plots import MOST_SKETCHED, ResidualPlot
+from symreg.core.worksheets import shown_rows
+from symreg.regression.curves.first_step import FirstStep
+from symreg.regression.curves.fitted import model_equation, write_curve, write_prediction, write_residuals
+from symreg.regression.curves.formulas import information, parameter_keys, squares
+from symreg.regression.curves.iteration import Objective, Run
+from symreg.regression.curves.problem import CurveProblem
+from symreg.regression.curves.refinement import Minimum
+from symreg.regression.inference import (
+    has_inference,
+    write_interval,
+    write_prediction_intervals,
+    write_t_test,
+)
+from symreg.regression.linear.matrix_working import write_matrix, write_matrix_solution
+
+Origin: TypeAlias = Literal["given", "partly given", "line", "search"]
+
+_ORIGINS: dict[Origin, str] = {
+    "given": "The starting values are given",
+    "partly given": "Some starting values are given, and a search of trial values gives the rest",
+    "line": "Fitting the straight-line form of the curve gives the starting values",
+    "search": "A search of trial values gives the starting values",
+}
+_FLOAT_DIGITS = 6  # the most that are shown of a figure from floating point
+_WIDEST_WORKSHEET = 4  # parameters
+
+
+@dataclass(frozen=True)
+class Fit:
+    objective: Objective
+    origin: Origin
+    first_step: FirstStep
+    run: Run
+    minimum: Minimum | None
+    second_attempt: bool = False  # the user's own start failed
+    lower: Callable[[], float | None] = lambda: None  # a smaller SSE, found elsewhere
+
+
+def write_direct_fit(page: Page, problem: CurveProblem, fit: Fit) -> None:
+    keys = list(parameter_keys(problem.parameters).values())
+    about = " ".join(keys)
+    rough = page.on(page.work)
+    if (page.style.digits or page.style.places or 0) > _FLOAT_DIGITS:
+        rough.style = Style(_FLOAT_DIGITS)
+    _write_start(rough, problem, fit)
+    _write_first_step(rough, problem, fit, keys)
+    _write_iterations(rough, problem, fit, about)
+    if fit.minimum is None:
+        page.section("No estimates")
+        page.caution(_failure(fit))
+        return
+    page.section("The fitted curve")
+    page.say(
+        "Newton's method in high precision refines the last row, and confirms that it is a minimum.", about
+    )
+    page.work_out(*keys)
+    write_curve(page, problem)
+    if (lower := fit.lower()) is not None:
+        page.caution(
+            "This is only a local minimum: other values of the parameters bring SSE down to about {sse}. "
+            "Leave out --start to look for them.",
+            sse=_rough(lower, 3),
+        )
+    _write_fit(page, problem, fit)
+    _write_errors(page, problem, fit.minimum)
+    if problem.at is not None:
+        write_prediction(page, problem)
+        if page.work.defined("y_hat", "se_mean"):
+            note = text(
+                "$g ′ C g$, where $g$ holds the derivatives of $f$ at this point",
+            )
+            page.work_out("h0", note=note)
+            write_prediction_intervals(page, problem.tail, (lay_out(problem.response),))
+
+
+def _rough(value: float, digits: int = _FLOAT_DIGITS) -> Math:
+    return to_digits(approximate(Fraction(value)), digits).math
+
+
+def _failure(fit: Fit) -> str:
+    if fit.run.outcome == "singular":
+        return (
+            "The iteration did not converge to a single best fit, so there are no estimates. Where it stopped, "
+            "the parameters can change without changing the curve, so the data cannot tell them apart. "
+            "Use a model with fewer parameters, or try other values with --start."
+        )
+    return (
+        "The iteration did not converge, so there are no estimates. SSE may keep falling as a parameter grows "
+        "without limit, which means that this curve does not suit the data. Try another model, or other values "
+        "with --start."
+    )
+
+
+def _write_start(page: Page, problem: CurveProblem, fit: Fit) -> None:
+    page.section("The model and its derivatives")
+    page.say(
+        "The model {model} is not linear in its parameters, so the normal equations have no closed solution, "
+        "and {total} is minimised by iteration. With $f$ for the right side, the columns of the Jacobian $J$ are:",
+        model=model_equation(problem),
+        total=page.symbol(f"sum({squares(problem, 'residual')})"),
+    )
+    keys = parameter_keys(problem.parameters)
+    for key, slope in zip(keys.values(), fit.objective.calculus.written_slopes(), strict=True):
+        page.add(Equation(page.symbol(f"partial_{key}"), (("=", lay_out(slope)),)))
+    page.section("Starting values")
+    if fit.second_attempt:
+        page.caution("The iteration did not converge from the values given with --start, so others are used.")
+    starts = [
+        maths(
+            "{a} = {value}", a=page.symbol(f"start_{key}"), value=constant(page.work.number(f"start_{key}"))
+        )
+        for key in keys.values()
+    ]
+    page.say(_ORIGINS[fit.origin] + ": {starts}.", starts=listed(list(starts)))
+
+
+def _write_first_step(page: Page, problem: CurveProblem, fit: Fit, keys: list[str]) -> None:
+    page.section("The first Gauss–Newton step")
+    right = maths("J ′ e" if problem.weights is None else "J ′ W e")
+    page.say(
+        "Near the start, $f$ is replaced by its tangent plane. The step $δ$ is then a linear least squares fit "
+        "of the residuals {e} on the columns of $J$, from ${square} δ = {right}$.",
+        e=maths("e = {difference}", difference=page.symbol("y_observed - fitted_start")),
+        square=information(problem),
+        right=right,
+    )
+    data: list[str | Expression] = [*(Name(f"column_{x}") for x in problem.predictors), "y_observed"]
+    data += [] if problem.weights is None else ["w"]
+    data += ["fitted_start", "residual_start"]
+    partials: list[str | Expression] = [Name(f"partial_{key}") for key in keys]
+    summed = squares(problem, "residual_start")
+    for columns in (
+        [[*data, summed, *partials]] if len(keys) <= _WIDEST_WORKSHEET else [[*data, summed], partials]
+    ):
+        page.worksheet(columns, "SSE_start", untotalled=[*data, *partials])
+    page.work_out("SSE_start")
+    if (equations := fit.first_step.equations) is None:
+        page.say(
+            "Here {square} has no inverse, or all but none, so there is no plain step.",
+            square=information(problem),
+        )
+        return
+    about = " ".join(f"step_{key}" for key in keys)
+    write_matrix_solution(
+        page, equations.square, equations.right, equations.inverse, equations.step, about,
+        problem.weights is not None, letters=("J", "e", "δ"),
+    )  # fmt: skip
+    page.work_out(*(f"next_{key}" for key in keys))
+    start, *steps = fit.run.steps
+    reached = fit.objective.sum_of_squares(start.theta + [float(change) for change in equations.step])
+    if steps and not steps[0].damping:
+        page.say("This brings SSE down to about {sse}, so the step is taken.", sse=_rough(steps[0].sse))
+    elif steps and reached < start.sse:
+        page.say("This lowers SSE, but so long a step is not safe here, and a shorter one is taken.")
+    elif steps:
+        page.say("This would not lower SSE, so a shorter step is taken.")
+
+
+def _write_iterations(page: Page, problem: CurveProblem, fit: Fit, about: str) -> None:
+    page.section("Iterations")
+    steps = fit.run.steps
+    if len(steps) == 1:
+        page.say("No step lowers SSE appreciably from the start.")
+        return
+    damped = any(step.damping for step in steps)
+
+    def line(index: int | None) -> tuple[Text, ...]:
+        if index is None:
+            return (("⋮",),) * (len(problem.parameters) + 2 + damped)
+        theta, sse, damping = steps[index]
+        figures = [_rough(value) for value in (*theta, sse)]
+        if not index:
+            figures[:-1] = map(constant, fit.first_step.start)
+        return (
+            (str(index),),
+            *((figure,) for figure in figures),
+            *[(_rough(damping, 2),) if index else ()] * damped,
+        )
+
+    header = (
+        ("Step",),
+        *((variable(name),) for name in problem.parameters),
+        ("SSE",),
+        *[text("$λ$")] * damped,
+    )
+    page.add(Table(header, tuple(map(line, shown_rows(len(steps)))), labels=1), about)
+    if damped:
+        page.say(
+            "Where $λ > 0$ the step is damped (Levenberg–Marquardt): $λ D$ is added to {square}, where the "
+            "diagonal matrix $D$ holds the largest value so far of each of its diagonal entries.",
+            about,
+            square=information(problem),
+        )
+
+
+def _write_fit(page: Page, problem: CurveProblem, fit: Fit) -> None:
+    page.section("Residuals and the standard error of the estimate")
+    if problem.n <= LONG:
+        write_residuals(page, problem)
+    objective, theta = fit.objective, fit.run.end.theta
+
+    def residual_plot() -> ResidualPlot:
+        fitted = objective.calculus.value(theta, objective.columns)
+        return ResidualPlot("fitted value", fitted, objective.y - fitted)
+
+    if page.work.number("SSE"):
+        page.figure(residual_plot, "Residuals against fitted values.", sketch=problem.n <= MOST_SKETCHED)
+    if page.wants("SSE"):
+        total = page.style.numeral(page.work.number("SSE"))
+        formula = page.symbol(f"sum({squares(problem, 'residual')})")
+        page.add(
+            Equation(page.symbol("SSE"), (("=", formula), (total.relation, total.math)), key="SSE"), "SSE"
+        )
+    page.work_out("df", note=text("$m$ is the number of parameters"))
+    page.work_out("MSE", "s")
+
+
+def _write_errors(page: Page, problem: CurveProblem, minimum: Minimum) -> None:
+    keys = parameter_keys(problem.parameters)
+    if not has_inference(page):
+        return
+    errors = [f"se_{key}" for key in keys.values()]
+    about = " ".join([*errors, "h0"])
+    page.section("Asymptotic standard errors")
+    page.say(
+        "These rest on the tangent plane at the estimates, so they and the intervals are only approximate. "
+        "The errors are assumed to be independent and normal, with {spread}.",
+        about,
+        spread="constant variance"
+        if problem.weights is None
+        else "variances in inverse proportion to the weights",
+    )
+    write_matrix(page, maths("C = ({square})^{-1}", square=information(problem)), minimum.inverse, about)
+    page.work_out(*errors)
+    page.section("Confidence intervals")
+    for name, key in keys.items():
+        write_interval(page, f"ci_{key}", problem.tail, (variable(name),))
+    for name in problem.nulls:
+        page.section("Test of {name}", name=variable(name))
+        write_t_test(page, keys[name], variable(name), problem.tail, with_error=False)

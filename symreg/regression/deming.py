@@ -1,0 +1,99 @@
+"""Deming regression: a straight line when x, like y, is measured with error."""
+
+from symreg.core.answers import Answer
+from symreg.core.errors import InputError
+from symreg.core.markup import maths
+from symreg.core.maths import variable
+from symreg.core.numbers import Number
+from symreg.core.page import ALWAYS, Page
+from symreg.core.plots import MOST_SKETCHED, Curve, ScatterPlot
+from symreg.core.sheets import Domain, Sheet, define
+from symreg.core.work import Work
+from symreg.regression import formulas
+from symreg.regression.inference import fitted_equation, write_extrapolation, write_interval, write_t_test
+from symreg.regression.simple import LineProblem, line_work, write_sums
+
+_ROOT = "sqrt((Syy - ratio*Sxx)^2 + 4*ratio*Sxy^2)"
+_SLOPE_ERROR = "abs(b1/r)*sqrt((1 - r^2)/df)"
+
+DEMING = Sheet(
+    define("ratio", "δ", "ratio of the error variance of y to that of x", domain=Domain.POSITIVE),
+    define(
+        "b1", "b_1", "slope", f"(Syy - ratio*Sxx + {_ROOT})/(2*Sxy)",
+        undefined="x and y are uncorrelated, so the best line is vertical or no line is best",
+        conjugate=f"2*ratio*Sxy/(ratio*Sxx - Syy + {_ROOT})",
+    ),
+    formulas.LINE.only("b0", "fitted", "residual", "r"),
+    define(
+        "SSE", "SSE", "sum of the squared vertical residuals", "Syy - 2*b1*Sxy + b1^2*Sxx", Domain.NONNEGATIVE,
+        residuals="sum(residual^2)",
+    ),
+    formulas.FIT.only("df", "MSE", "s").using({"df": "n - 2"}),
+)  # fmt: skip
+
+
+def fit_deming(problem: LineProblem, ratio: Number) -> Answer:
+    """`ratio` is the error variance of y over that of x."""
+    if ratio <= 0:
+        raise InputError(
+            "--deming is a ratio of two variances, so it must be more than 0. Use 1 if they are equal."
+        )
+    ordinary = line_work(problem)
+    sheet = Sheet(
+        ordinary.sheet.only(*formulas.SUMS),
+        DEMING if ordinary.number("Sxy") else DEMING.by("conjugate"),
+        formulas.inference("b1", "b_1", _SLOPE_ERROR, problem.tail, "b1" in problem.nulls),
+        formulas.inference(
+            "b0", "b_0", "sqrt(MSE/n + mean_x^2*se_b1^2)", problem.tail, "b0" in problem.nulls
+        ),
+        Sheet() if problem.at is None else formulas.LINE_PREDICTION.only("x0", "y_hat"),
+    )
+    work = Work(sheet, {**ordinary.given, "ratio": ratio})
+    return Answer("Deming regression", work, lambda page: _write(page, problem, ordinary), "p_b1")
+
+
+def _write(page: Page, problem: LineProblem, ordinary: Work) -> None:
+    work, x, y = page.work, variable(problem.x_name), variable(problem.y_name)
+    if (problem.x_name, problem.y_name) != ("x", "y"):
+        page.say("Here $x$ stands for {x} and $y$ for {y}.", ALWAYS, x=x, y=y)
+    page.say(
+        "Both variables are measured with error, and the error variance of $y$ is {ratio} times that of $x$. "
+        "The line minimises {total}"
+        + (", the sum of the squared perpendicular distances." if work.number("ratio") == 1 else "."),
+        ratio=page.equals("ratio"),
+        total=maths("frac(Σ(y - b_0 - b_1 x)^2)(δ + b_1^2)"),
+    )
+    write_sums(page)
+    page.section("The Deming line")
+    page.work_out("b1", "b0")
+    if not work.defined("b1"):
+        return
+    page.add(fitted_equation(y, [(work.number("b0"), None), (work.number("b1"), x)], page.style), "b0")
+    if ordinary.defined("b1"):
+        slope = page.on(ordinary).equals("b1")
+        page.say("Ordinary least squares, which takes $x$ to be free of error, gives {slope}.", slope=slope)
+    caption = "Scatter diagram with the Deming line."
+    page.figure(lambda: _scatter(work, problem), caption, sketch=len(problem.x) <= MOST_SKETCHED)
+    page.section("Standard errors")
+    page.work_out("r", "df", "SSE", "MSE")
+    if work.defined("se_b0"):
+        page.say("The formulas that follow are for large samples, with normal errors.", "se_b1")
+        for key, name in (("b1", "slope"), ("b0", "intercept")):
+            parameter = maths(f"β_{key[1]}")
+            page.section(f"Test and interval for the {name}")
+            write_t_test(page, key, parameter, problem.tail)
+            write_interval(page, f"ci_{key}", problem.tail, (parameter,))
+    else:
+        page.work_out("se_b1", "se_b0")
+    if problem.at is not None:
+        page.section("Prediction at {at}", at=page.equals("x0"))
+        page.work_out("y_hat")
+        write_extrapolation(page, (x,), problem.at, problem.x.extremes())
+
+
+def _scatter(work: Work, problem: LineProblem) -> ScatterPlot:
+    ends = [float(end) for end in problem.x.extremes()]
+    heights = [float(work.number("b0")) + float(work.number("b1")) * end for end in ends]
+    return ScatterPlot(
+        problem.x_name, problem.y_name, problem.x, problem.y, (Curve(ends, heights, "Deming line"),)
+    )
