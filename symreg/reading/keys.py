@@ -41,7 +41,7 @@ _SPELLINGS = {
     "n": "samplesize observations pairs",
     "k": "predictors dfr dfreg dfregression dfmodel df1",
     "sum_x2": "sumxx",
-    "sum_y2": "sumyy",
+    "sum_y2": "sumyy yty",
     "sum_xy": "sumyx",
     "mean_x": "xbar barx xmean",
     "mean_y": "ybar bary ymean",
@@ -62,8 +62,8 @@ _SPELLINGS = {
     "r2": "coefficientofdetermination determination",
     "r2_adj": "adjr2 radj2 rbar2",
     "SST": "tss sstotal sstot ssto totalss",
-    "SSR": "ssreg ssregression regressionss regss ssm ssmodel ess explainedss",
-    "SSE": "rss ssres ssresid ssresidual sserror residualss errorss sume2 sumyyhat2",
+    "SSR": "ssrfull ssreg ssregression regressionss regss ssm ssmodel ess explainedss",
+    "SSE": "rss ssres ssresid ssresidual sserror residualss errorss ssefull rssfull sume2 sumyyhat2",
     "MSR": "msreg msregression msm",
     "MSE": "msres msresidual mserror s2 sigmahat2 sigma2hat",
     "s": "se see rse rmse rootmse sigmahat sy.x residualse",
@@ -94,6 +94,11 @@ _SPELLINGS = {
     "odds_ratio": "or",
     "durbin_watson": "dw",
     "SSLF": "sslof sslackoffit lackoffit",
+    "SSE_reduced": "sser rssreduced rssr sserestricted rssrestricted",
+    "df_extra": "q",
+    "levels": "distinct groups",
+    "y_observed": "observed observedy actual",
+    "e": "residual",
     "SSPE": "sspureerror pureerror",
 }
 
@@ -122,6 +127,7 @@ def find_key(name: str, known: Collection[str]) -> str | None:
     name = name.strip()
     if name in known:
         return name
+    name = re.sub("^[yY]['′’][yY]$", "yty", name)
     if _CASED.get(name) in known:
         return _CASED[name]
     if name.startswith("(") and "/" not in name:  # (Σx)² is not Σx²

@@ -28,6 +28,8 @@ def isolate(side: Expression, other: Expression, key: str) -> list[Expression]:
             return isolate(body, Binary("^", other, _TWO), key)
         case Call(name, (body,)) if name in _UNDOING:
             return isolate(body, formula(_UNDOING[name], other=other), key)
+        case Call(name, (body, *df)) if name.endswith("_upper") and occurrences(body, key):
+            return isolate(body, Call(name.replace("_upper", "_point"), (other, *df)), key)
         case Call("abs", (body,)):
             return [*isolate(body, other, key), *isolate(body, Negative(other), key)]
         case Binary("^", base, power) if power == _TWO:

@@ -1,0 +1,1 @@
+"""What a tutor does with the sheets: solves from any givens, marks work and sets practice."""

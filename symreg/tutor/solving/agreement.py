@@ -1,0 +1,104 @@
+"""Whether the givens can all be true. Those that cannot are refused with the relation that fails."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import NoReturn
+
+from symreg.core.equations import inline, stated, symbolic, worked
+from symreg.core.errors import InputError
+from symreg.core.expressions import Binary, Expression, Name, names_in
+from symreg.core.numbers import sign
+from symreg.core.numerals import Style
+from symreg.core.work import Work
+from symreg.render.linear import linear
+from symreg.tutor.solving.routes import Route, value_of
+from symreg.tutor.solving.systems import Rank, Relation
+
+SIGN_WORDS = {1: "positive", -1: "negative"}
+_STYLE = Style(digits=7)
+
+
+class ContradictionError(InputError):
+    """The givens cannot all be true."""
+
+
+def spelled_out(route: Route, expression: Expression, key: str | None = None) -> str:
+    """key = formula = numbers = result, for a message."""
+    work = Work(route.sheet, route.values)
+    left = None if key is None else symbolic(work.sheet, Name(key))
+    value = value_of(expression, route.values)
+    if left and expression == Name(key or ""):
+        return linear(inline(stated(left, value, _STYLE)))
+    return linear(inline(worked(work, expression, value, _STYLE, left)))
+
+
+def _origin(route: Route, key: str) -> str:
+    if key in route.steps:
+        return spelled_out(route, route.steps[key].formula, key)
+    return f"it is given that {spelled_out(route, Name(key), key)}"
+
+
+def refuse(route: Route, problem: str, keys: Iterable[str]) -> NoReturn:
+    reported = (key for key in route.behind(keys) if key in route.given and key != "alpha")
+    raise ContradictionError(
+        f"These figures cannot all be true: {problem}. Check {', '.join(reported) or 'the figures'}."
+    )
+
+
+def refuse_outside(route: Route, key: str, expression: Expression) -> NoReturn:
+    quantity = route.sheet[key]
+    must = f"the {quantity.meaning} ({key}) must be {quantity.domain.value}"
+    refuse(route, f"{spelled_out(route, expression, key)}, but {must}", names_in(expression))
+
+
+def check(route: Route, key: str | None = None) -> None:
+    """Tests each relation that `key` has just completed, or with no key all that are complete."""
+    known = route.values.keys()
+    for relation in route.system.relations:
+        if (key is None or key in relation.keys) and relation.keys <= known:
+            _check_relation(route, relation)
+    if key is None or key in route.system.same_sign or key in route.signs:
+        _check_signs(route)
+
+
+def _check_relation(route: Route, relation: Relation) -> None:
+    step = route.steps.get(relation.key)
+    if step and step.formula == relation.expression:
+        return
+    value = route.value(relation.expression)
+    if value is None:
+        _check_undefined(route, relation)
+    elif value != route.values[relation.key]:
+        if not route.within_rounding(Binary("-", relation.expression, Name(relation.key)), Fraction(0)):
+            found = spelled_out(route, relation.expression, relation.key)
+            refuse(route, f"{found}, but {_origin(route, relation.key)}", relation.keys)
+        if not relation.looks_up or relation.key in route.given:
+            route.inexact.append(relation)
+
+
+def _check_undefined(route: Route, relation: Relation) -> None:
+    """A value for what has none, such as a slope when Sxx is exactly 0."""
+    reason = route.sheet[relation.key].undefined
+    zeros = [key for key in names_in(relation.expression) if not route.values[key]]
+    if reason and relation.rank == Rank.USUAL and any(route.slack(Name(key)) == 0 for key in zeros):
+        problem = f"{_origin(route, relation.key)}, but {_origin(route, zeros[0])}, which means that {reason}"
+        refuse(route, problem, relation.keys)
+
+
+def _check_signs(route: Route) -> None:
+    def clear(key: str) -> bool:
+        return bool(route.values.get(key)) and not route.within_rounding(Name(key), Fraction(0), True)
+
+    group = route.system.same_sign
+    for key, wanted in route.signs.items():
+        for other in group if key in group else [key]:
+            if sign(route.values.get(other, 0)) == -wanted and clear(other):
+                refuse(
+                    route, f"{key} is said to be {SIGN_WORDS[wanted]}, but {_origin(route, other)}", [other]
+                )
+    sides = [[key for key in group if sign(route.values.get(key, 0)) == side] for side in (1, -1)]
+    if all(sides):
+        first, second = (next(filter(clear, side), None) for side in sides)
+        if first and second:
+            problem = f"{first} and {second} must have the same sign, but {_origin(route, first)}"
+            refuse(route, f"{problem} and {_origin(route, second)}", [first, second])

@@ -1,0 +1,215 @@
+"""The systems that `solve` works in: the sheets of `regress` and `correlate`, and a few relations between
+their quantities that only a question without data calls for.
+"""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from symreg.core.expressions import formula
+from symreg.core.markup import maths
+from symreg.core.sheets import Domain, Sheet, define
+from symreg.core.significance import LEVEL
+from symreg.regression import formulas as regression
+from symreg.regression.coding import decoding
+from symreg.regression.correlation import formulas as correlation
+from symreg.regression.formulas import COUNT, NONNEGATIVE
+from symreg.tutor.solving.questions import Question
+from symreg.tutor.solving.systems import Rank, Relation, System, link
+
+OTHER = Rank.OTHER
+
+PARTIAL_F = Sheet(
+    define("k_reduced", "k_R", "number of predictors in the smaller model", domain=COUNT),
+    define("SSR_reduced", "SSR_R", "regression sum of squares of the smaller model", domain=NONNEGATIVE),
+    define("r2_reduced", "r_R^2", "coefficient of determination of the smaller model", domain=Domain.UNIT),
+    regression.PARTIAL_F,
+)
+
+RESIDUAL = Sheet(
+    define("y_observed", "y", "observed value of y"),
+    define("e", "e", "residual", "y_observed - y_hat"),
+)
+
+BACKWARD_PREDICTION = Sheet(
+    define("y0", "y_0", "value of y to predict at", reported=False),
+    define("x_hat", "x̂", "predicted value of x", "a_xy + b_xy*y0", centred="mean_x + b_xy*(y0 - mean_y)"),
+)
+
+_ANY_MODEL = (
+    link("r2", "r^2", OTHER),
+    link("df_total", "k + df", OTHER),
+    link("r2", "k*F/(k*F + df)", reversible=False, note="from $F = frac(r^2 df)((1 − r^2) k)$"),
+    link("r2_adj", "1 - MSE*df_total/SST"),
+    link("MSE", "s^2"),
+    link("var_y", "sd_y^2"),
+    link("df_reduced", "n - k_reduced - 1", OTHER),
+    link("df_extra", "k - k_reduced", OTHER),
+    link("SSE_reduced", "SST - SSR_reduced", OTHER),
+    link("SS_extra", "SSR - SSR_reduced", OTHER),
+    link("r2_reduced", "1 - SSE_reduced/SST"),
+    link("F_partial", "((r2 - r2_reduced)/df_extra)/((1 - r2)/df)"),
+    link("df_lof", "levels - k - 1", OTHER),
+    link("y_hat", "(mean_low + mean_high)/2", reversible=False),
+    link("y_hat", "(pred_low + pred_high)/2", reversible=False),
+)
+
+_A_LINE = (
+    link("r2", "b1*b_xy", OTHER),
+    link("b_xy", "cov_xy/var_y", OTHER),
+    link("b1", "r*sqrt(Syy/Sxx)"),
+    link("b_xy", "r*sqrt(Sxx/Syy)"),
+    link("var_x", "sd_x^2"),
+    link("b1", "b_xy*var_y/var_x"),
+    link(
+        "mean_x", "(a_xy + b_xy*b0)/(1 - b1*b_xy)", OTHER, reversible=False,
+        note="both lines pass through $(x̄, ȳ)$",
+    ),
+    link("t_r", "b1/se_b1"),
+    link("F", "t_r^2"),
+    link("se_b0", "se_b1*sqrt(sum_x2/n)"),
+    link("MSE", "se_b1^2*Sxx"),
+)  # fmt: skip
+
+_SIGNED_AS_THE_SLOPE = ("b1", "r", "b_xy", "Sxy", "cov_xy", "t_r")
+
+
+def _spreads(divisor: str) -> Sheet:
+    sheet = regression.SPREADS
+    if divisor == "n":
+        sheet = sheet.using({"var_x": "Sxx/n", "var_y": "Syy/n", "cov_xy": "Sxy/n"})
+        return Sheet(*(replace(each, symbol=str(each.symbol).replace("s_", "σ_")) for each in sheet.values()))
+    return sheet
+
+
+def _named_apart(sheet: Sheet, line: bool) -> Sheet:
+    """Here one t may be found from another, so they cannot all be called t."""
+    symbols = {
+        key: f"t_{{{key[3:]}}}" for key in sheet if key.startswith("t_b") and not (line and key == "t_b1")
+    }
+    symbols |= {"h0": "h_0", "F_lof": "F_{LF}", "F_partial": "F_{partial}"}
+    return Sheet(
+        sheet, *(replace(sheet[key], symbol=symbol) for key, symbol in symbols.items() if key in sheet)
+    )
+
+
+def _coefficient_links(count: int) -> list[Relation]:
+    return [link(f"b{j}", f"(ci_b{j}_low + ci_b{j}_high)/2", reversible=False) for j in range(count + 1)]
+
+
+def _extras(question: Question, keys: Collection[str], *optional: Sheet) -> Sheet:
+    """The parts that the question mentions, and those that its other givens bring."""
+    parts = (*optional, regression.LACK_OF_FIT, PARTIAL_F)
+    mentioned = (part for part in parts if any(key in keys and key not in LEVEL for key in part))
+    return Sheet(*mentioned, *(source.sheet for source in question.sources))
+
+
+def _system(
+    title: str, question: Question, sheet: Sheet, links: list[Relation], signs: tuple[str, ...]
+) -> System:
+    sources = question.sources
+    links += [each for source in sources for each in source.links]
+    simultaneous = all(source.simultaneous for source in sources)
+    return System(title, _named_apart(sheet, bool(signs)), (*_ANY_MODEL, *links), signs, simultaneous)
+
+
+def _prediction(question: Question, keys: Collection[str], point: Sheet) -> Sheet:
+    sheet = Sheet(point, regression.prediction_intervals(question.tail))
+    own = [key for key in (*sheet, *RESIDUAL) if key != "alpha" and not key.startswith("t_")]
+    wanted = any(key in keys for key in (*own, "x0_decoded", "x1_0"))
+    return sheet if wanted else Sheet()
+
+
+def _decoding(question: Question, predicting: bool, backwards: bool) -> Sheet:
+    codes = question.codes
+    if not codes:
+        return Sheet()
+    sheet = decoding(codes, predicting)
+    parts = [sheet if "x" in codes else sheet.without("x0", "x0_decoded")]
+    if backwards and "y" in codes:
+        parts += [
+            Sheet(
+                define(
+                    "y0_decoded",
+                    maths("{y}", y=codes["y"].original),
+                    "original y to predict at",
+                    reported=False,
+                )
+            ),
+            BACKWARD_PREDICTION.only("y0").using({"y0": codes["y"].of("y0_decoded")}),
+        ]
+    if backwards and "x" in codes:
+        symbol = maths('"predicted" ~ {x}', x=codes["x"].original)
+        parts.append(
+            Sheet(define("x_hat_decoded", symbol, "predicted original x", codes["x"].undone("x_hat")))
+        )
+    return Sheet(*parts)
+
+
+def line_system(question: Question, keys: Collection[str]) -> System:
+    """`keys` are those given. They decide only which optional parts are included."""
+    prediction = _prediction(question, keys, regression.LINE_PREDICTION)
+    backwards = any(key in keys for key in ("y0", "y0_decoded", "x_hat"))
+    r_test = correlation.r_inference(question.tail)
+    sheet = Sheet(
+        regression.SUMS,
+        _spreads(question.divisor),
+        regression.LINE,
+        regression.OTHER_LINE,
+        regression.FIT.using({"df": "n - 2"}),
+        regression.line_inference(question.tail, frozenset(question.nulls)),
+        replace(r_test["t_r"], symbol="t_r"),
+        r_test.only("p", "r_critical"),
+        correlation.PROBABLE_ERROR,
+        prediction,
+        BACKWARD_PREDICTION if backwards else Sheet(),
+        _decoding(question, bool(prediction), backwards),
+        _extras(question, keys, RESIDUAL),
+    )
+    links, signs = [*_A_LINE, *_coefficient_links(1)], _SIGNED_AS_THE_SLOPE
+    if "b1" not in question.nulls:
+        links += [link("t_b1", "t_r"), link("F", "t_b1^2")]
+        return _system("Simple linear regression", question, sheet, links, (*signs, "t_b1"))
+    return _system("Simple linear regression", question, sheet, links, signs)
+
+
+def general_system(question: Question, keys: Collection[str], coefficients: int, several: bool) -> System:
+    """For any number of predictors. `several` says that there is known to be more than one."""
+    parts = []
+    for j in range(coefficients + 1):
+        key, symbol = f"b{j}", f"b_{{{j}}}"
+        parts += [
+            Sheet(define(key, symbol, f"coefficient of x{j}" if j else "intercept")),
+            regression.inference(key, symbol, None, question.tail, key in question.nulls),
+        ]
+    r = define("r", "R", "multiple correlation coefficient", "sqrt(r2)", Domain.UNIT)
+    point = Sheet(
+        define("y_hat", "ŷ", "predicted value"), replace(regression.LINE_PREDICTION["h0"], formula=None)
+    )
+    sheet = Sheet(
+        regression.SUMS.only("n", "sum_y", "sum_y2", "mean_y", "Syy"),
+        _spreads(question.divisor).only("var_y", "sd_y"),
+        regression.LINE["SST"],
+        replace(regression.LINE["SSR"], formula=None, routes={}),
+        replace(regression.LINE["SSE"], routes={}),
+        regression.FIT,
+        r if several else replace(regression.CORRELATION, formula=None, routes={}),
+        *parts,
+        _prediction(question, keys, point),
+        _extras(question, keys, RESIDUAL),
+    )
+    title = "Multiple regression" if several else "Regression"
+    return _system(title, question, sheet, _coefficient_links(coefficients), ())
+
+
+def rank_system(question: Question) -> System:
+    pairs = Relation(
+        "n", formula("round((6*sum_d2/(1 - rho))^(1/3))"), reversible=False,
+        note="$n^3 − n = frac(6 Σd^2)(1 − r_s)$, and $n$ is a whole number",
+    )  # fmt: skip
+    return System("Spearman's rank correlation", correlation.SPEARMAN, (pairs,), simultaneous=False)
+
+
+def three_variable_system() -> System:
+    """Each formula is also turned round for a missing correlation of order 0."""
+    sheet = Sheet(regression.SUMS["n"], correlation.THREE_VARIABLES)
+    return System("Partial and multiple correlation", sheet)

@@ -1,0 +1,130 @@
+"""Reading KEY=VALUE: which quantity each name is, and how precise each figure is."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+from symreg.core.errors import InputError, UndefinedError
+from symreg.core.expressions import names_in
+from symreg.core.numerals import to_digits
+from symreg.core.sheets import Domain, Sheet
+from symreg.reading.expressions import read_expression
+from symreg.reading.keys import find_key, read_key
+from symreg.reading.numbers import as_typed, read_figure
+from symreg.regression.correlation.formulas import SPEARMAN, THREE_VARIABLES
+from symreg.tutor.solving import formulas
+from symreg.tutor.solving.questions import Question
+from symreg.tutor.solving.routes import Stated, value_of
+
+MOST_PREDICTORS = 20
+MOST_DIGITS = 60  # and the largest power of ten
+_FLOAT_NOISE = Fraction(1, 10**12)
+_SIGNS = {"positive": 1, "+": 1, ">0": 1, "negative": -1, "-": -1, "−": -1, "<0": -1}
+_EXACT = ("alpha", "x0", "y0")
+
+
+@dataclass
+class Givens:
+    names: dict[str, str] = field(default_factory=dict)  # as typed, by key
+    stated: dict[str, Stated] = field(default_factory=dict)
+    signs: dict[str, int] = field(default_factory=dict)
+    bounds: dict[str, str] = field(default_factory=dict)  # p-values such as 0.000, from which nothing follows
+
+
+def coefficient_of(key: str) -> int | None:
+    """2 for b2, se_b2 or ci_b2_low."""
+    match = re.fullmatch(r"(?:(?:se|t|p|ci|null)_)?b(\d+)(?:_low|_high)?", key)
+    return int(match[1]) if match else None
+
+
+def rounded_decimal(value: Fraction) -> Stated:
+    """A figure whose typing is lost: a whole number or a fraction is exact, and a decimal may be rounded."""
+    numeral = to_digits(value, MOST_DIGITS)
+    if value.denominator == 1 or not numeral.exact:
+        return Stated(value)
+    return Stated(value, Fraction(10) ** int(numeral.decimal.as_tuple().exponent) / 2)
+
+
+def read_givens(question: Question) -> Givens:
+    catalogue = _catalogue(question)
+    keys = _keys([name for name, _ in question.figures], catalogue, question)
+    givens = Givens()
+    for key, (name, value) in zip(keys, question.figures, strict=True):
+        typed = as_typed(value, name).replace(" ", "").casefold()
+        is_p = catalogue[key].meaning == "p-value"
+        if typed in _SIGNS:
+            givens.signs[key] = _SIGNS[typed]
+        elif is_p and (typed.startswith(("<", ">")) or not _stated(value, name).value):
+            givens.bounds[key] = typed
+        else:
+            stated = _stated(value, name)
+            exact = catalogue[key].domain is Domain.COUNT or key in _EXACT
+            if givens.stated.setdefault(key, Stated(stated.value) if exact else stated).value != stated.value:
+                raise InputError(
+                    f"{givens.names[key]} and {name} are both {key}, but their values differ. Give one."
+                )
+        givens.names[key] = name
+    return givens
+
+
+def _catalogue(question: Question) -> Sheet:
+    """Every quantity that any question can give."""
+    plain = replace(question, nulls={})
+    every = {"x0", "y0", "e", "SSPE", "SSE_reduced"}
+    typed = " ".join(name for name, _ in question.figures)
+    highest = max([2, *(int(digits) for digits in re.findall(r"(?<!\d)\d\d?(?!\d)", _digits(typed)))])
+    sheet = Sheet(
+        formulas.general_system(plain, every, min(highest, MOST_PREDICTORS), False).sheet,
+        formulas.line_system(plain, every).sheet,
+        SPEARMAN.only("sum_d2", "rho"),
+        THREE_VARIABLES,
+    )
+    return sheet.without("alpha", *(key for key in sheet if key.startswith("null_")))
+
+
+def _digits(typed: str) -> str:
+    return typed.translate(str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789"))
+
+
+def _keys(names: Sequence[str], catalogue: Collection[str], question: Question) -> list[str]:
+    """A bare r, t or p takes its meaning from the company that it keeps."""
+    keys = [read_key(name, catalogue) for name in names]
+    bare = [find_key(name, ("r", "t", "p")) for name in names]
+    plain = {key for key, letter in zip(keys, bare, strict=True) if letter not in ("t", "p")}
+    single_figures = any(len(row) == 1 for row in (*question.removed, *question.added))
+    meanings = {"r": "rho"} if "sum_d2" in plain or (single_figures and plain <= {"r", "n"}) else {}
+    if any(coefficient_of(key) is not None for key in plain):
+        meanings |= {"p": "p_b1"}
+    else:
+        meanings |= {"t": "t_r"} if "r" in plain else {} if "t" in bare else {"p": "p_F"}
+    return [meanings.get(letter or "", key) for key, letter in zip(keys, bare, strict=True)]
+
+
+def _stated(value: object, name: str) -> Stated:
+    typed = as_typed(value, name)
+    if "√" in typed or "sqrt" in typed:
+        return _surd(typed, name)
+    figure = read_figure(value, name)
+    top, bottom = abs(figure.value.numerator), figure.value.denominator
+    if max(top, bottom) > 10 ** (2 * MOST_DIGITS):
+        raise InputError(
+            f"{name} is too long, too large or too small: the limit is {2 * MOST_DIGITS} digits."
+        )
+    if figure.last_place is None or isinstance(value, Fraction):
+        return Stated(figure.value)
+    size, slack = abs(figure.value), figure.last_place / 2
+    # Nobody rounds to a 0 or a 2 without saying so, and the last digits of a float are noise.
+    return Stated(
+        figure.value, min(slack, size / 20) if figure.last_place >= 1 else max(slack, size * _FLOAT_NOISE)
+    )
+
+
+def _surd(typed: str, name: str) -> Stated:
+    expression = read_expression(typed, what=name)
+    try:
+        if not names_in(expression) and abs(value := value_of(expression, {})) < 10**MOST_DIGITS:
+            return Stated(value)
+    except (UndefinedError, ZeroDivisionError):
+        pass
+    raise InputError(f"{name}: {typed!r} is not a number. Write one such as 0.75, 3/4 or sqrt(2)/2.")

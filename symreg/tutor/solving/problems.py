@@ -1,0 +1,140 @@
+"""From a question to its route: which system its givens belong to, and how many predictors there are."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from symreg.core.errors import InputError
+from symreg.regression.correlation.formulas import THREE_VARIABLES
+from symreg.tutor.solving import formulas
+from symreg.tutor.solving.agreement import ContradictionError
+from symreg.tutor.solving.corrections import corrected
+from symreg.tutor.solving.givens import Givens, coefficient_of
+from symreg.tutor.solving.planning import plan
+from symreg.tutor.solving.questions import Question
+from symreg.tutor.solving.routes import Route, Stated, Step
+from symreg.tutor.solving.systems import System
+
+_ABOUT_THE_QUESTION = (
+    "alpha",
+    "k",
+    "x0",
+    "y0",
+    "x0_decoded",
+    "y0_decoded",
+    "null_b0",
+    "null_b1",
+    "y_observed",
+)
+
+
+@dataclass(frozen=True)
+class Problem:
+    question: Question
+    givens: Givens
+    route: Route
+    assumed: int | None = None  # the number of predictors, where only the coefficients named suggest it
+    misfit: int | None = None  # that number, where the figures rule it out
+
+
+@dataclass
+class _Start:
+    question: Question
+    givens: Givens
+    given: dict[str, Stated]
+    steps: list[Step] = field(default_factory=list)
+
+    def planned(self, system: System, **more: int) -> Route:
+        keys = (*self.given, *self.givens.names)
+        if strangers := [key for key in keys if key not in system.sheet and key != "alpha"]:
+            raise InputError(
+                f"{self.givens.names.get(strangers[0], strangers[0])} has no place in this problem "
+                f"({system.title.lower()}). Leave it out, or solve that part on its own."
+            )
+        given = {key: stated for key, stated in self.given.items() if key in system.sheet}
+        route = Route(
+            system, given | {key: Stated(Fraction(v)) for key, v in more.items()}, self.givens.signs
+        )
+        for step in self.steps:
+            route.take(step)
+        route = plan(route)
+        if self.question.removed or self.question.added:
+            return plan(corrected(route, self.question, _ABOUT_THE_QUESTION))
+        return route
+
+
+def problem_of(question: Question, givens: Givens) -> Problem:
+    start = _Start(question, givens, _all_given(question, givens))
+    keys = {*start.given, *givens.names}
+    if keys & {"rho", "sum_d2"}:
+        return Problem(question, givens, start.planned(formulas.rank_system(question)))
+    if keys & THREE_VARIABLES.keys():
+        return Problem(question, givens, start.planned(formulas.three_variable_system()))
+    named = {index for key in keys if (index := coefficient_of(key))}
+    highest = max(named, default=1)
+    open_ended = formulas.general_system(question, keys, highest, highest > 1)
+    if (k := _predictors(start, open_ended, keys)) is not None:
+        if not highest <= k:
+            raise InputError(
+                f"There cannot be k = {k} predictors{f' and a b{highest}' * bool(k)}. Check k and the df."
+            )
+        return Problem(question, givens, _with_predictors(start, keys, k, highest))
+    if ("r" in keys and not named) or len(named) == highest:
+        try:
+            return Problem(question, givens, _with_predictors(start, keys, highest, highest), assumed=highest)
+        except ContradictionError:
+            if "r" in keys and highest == 1:
+                raise
+            return Problem(question, givens, start.planned(open_ended), misfit=highest)
+    return Problem(question, givens, start.planned(open_ended))
+
+
+def _all_given(question: Question, givens: Givens) -> dict[str, Stated]:
+    given = dict(givens.stated)
+    for source in question.sources:
+        for key, stated in source.given.items():
+            other = given.get(key, stated)
+            if abs(other.value - stated.value) > other.slack + stated.slack:
+                raise InputError(
+                    f"These figures cannot all be true: {key} is {other.value} by one given and {stated.value} "
+                    "by another. Leave one out."
+                )
+            given[key] = stated
+    given |= {f"null_{key}": Stated(value) for key, value in question.nulls.items()}
+    return given | {"alpha": Stated(question.alpha)}
+
+
+def _predictors(start: _Start, system: System, keys: Collection[str]) -> int | None:
+    """k, where it is given, shown by the kind of question, or follows. The steps to it join `start`."""
+    question = start.question
+    shown = {source.predictors for source in question.sources if source.predictors}
+    of_a_line = (
+        question.codes or question.removed or question.added or any(key not in system.sheet for key in keys)
+    )
+    shown |= {1} if of_a_line and not shown else set()
+    if "k" in start.given:
+        if (k := start.given["k"].value) != int(float(k)):
+            raise InputError(f"k, the number of predictors, must be a whole number, not {k}.")
+        shown.add(int(float(k)))
+    if len(shown) > 1:
+        raise InputError(
+            f"Some givens are for k = {min(shown)} predictors and others for k = {max(shown)}. "
+            "The sums of x, the lines and a single --at belong only to a straight line."
+        )
+    if shown:
+        return shown.pop()
+    route = start.planned(system)
+    if "k" not in route.values:
+        return None
+    start.steps = [route.steps[key] for key in route.behind(["k"]) if key in route.steps]
+    return int(float(route.values["k"]))
+
+
+def _with_predictors(start: _Start, keys: Collection[str], k: int, highest: int) -> Route:
+    question = start.question
+    if k == 1 and all(source.intercept for source in question.sources):
+        system = formulas.line_system(question, keys)
+    else:
+        count = max([highest, *(source.predictors or 0 for source in question.sources)])
+        system = formulas.general_system(question, keys, count, True)
+    return start.planned(system) if start.steps else start.planned(system, k=k)
