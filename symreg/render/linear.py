@@ -1,5 +1,6 @@
 """Mathematics on one line of Unicode text."""
 
+import re
 import unicodedata
 
 from symreg.core.maths import Accent, Atom, Fence, Group, Math, Ratio, Root, Row, Script, Text
@@ -7,11 +8,13 @@ from symreg.core.maths import Accent, Atom, Fence, Group, Math, Ratio, Root, Row
 _SUBSCRIPTS = str.maketrans("0123456789ijkn", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙ")
 _SUPERSCRIPTS = str.maketrans("0123456789−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 _ACCENTS = {"hat": "\u0302", "bar": "\u0304"}
+# Control characters, line separators, reversals of direction, and what UTF-8 or XML cannot hold.
+_UNSAFE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def harmless(label: str) -> str:
     """Users' text with control characters shown, not obeyed."""
-    return "".join(ascii(c)[1:-1] if unicodedata.category(c) == "Cc" else c for c in label)
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], label)
 
 
 def linear_text(text: Text) -> str:
@@ -54,8 +57,8 @@ def _subscript(base: str, script: Math | None) -> str:
     written = linear(script).replace(", ", ",")
     if all(ord(c) in _SUBSCRIPTS for c in written.replace(".", "")):
         return written.translate(_SUBSCRIPTS)
-    if base == "S" and written.isalpha():
-        return written
+    if base == "S" and written.isalnum():
+        return re.sub(r"\d", lambda digit: digit[0].translate(_SUBSCRIPTS), written)
     return f"_{written}" if isinstance(script, Atom | Accent | Fence) else f"_({written})"
 
 

@@ -1,0 +1,50 @@
+// The page, and the pieces that pdf.py sets a solution with.
+#let accent = rgb("1f4e79")
+#let faint = rgb("565b64")
+#let warning = rgb("855400")
+
+#set page(paper: "a4", margin: 2.1cm, numbering: "1")
+#set text(font: "New Computer Modern", size: 11pt, lang: "en")
+#set par(spacing: 0.95em, leading: 0.62em)
+#show heading: set block(above: 1.5em, below: 0.85em)
+#show heading.where(level: 2): set text(size: 11.5pt, fill: accent)
+#show math.equation.where(block: true): set align(left)
+#show math.equation.where(block: true): set block(breakable: true)
+#show math.equation.where(block: true): set par(leading: 0.75em)
+
+#let word(name) = math.class("normal", math.upright(name))
+// Spaced as an operator even at the start of a line.
+#let sign(symbol) = h(0.22em) + math.class("normal", symbol) + h(0.22em)
+#let note(body) = text(size: 0.88em, fill: faint, font: "New Computer Modern", body)
+
+// Lines are broken by estimated widths. Whatever still comes out too wide is shrunk, not cut off.
+#let fit(body) = layout(room => {
+  let width = measure(body).width
+  if width <= room.width { body } else { scale(room.width / width * 100%, reflow: true, box(width: width, body)) }
+})
+#let shown(body) = block(inset: (left: 1.2em), spacing: 1.05em, fit(body))
+
+#let heading-of-all(body) = block(
+  width: 100%, inset: (bottom: 0.7em), below: 1.2em, stroke: (bottom: 1pt), text(size: 18pt, weight: "bold", body),
+)
+#let aside(colour, tint, body) = block(
+  width: 100%, inset: (x: 0.8em, y: 0.65em), stroke: (left: 2pt + colour), fill: tint, breakable: false, body,
+)
+#let conclusion(body) = aside(accent, rgb("eff4f9"), body)
+#let caution(body) = aside(warning, rgb("fdf6e7"), [*Caution.* #body])
+
+#let rule(weight) = table.hline(stroke: weight)
+#let ruled(long, ..parts) = block(
+  breakable: long, above: 1.1em, below: 0.9em, fit(table(stroke: none, inset: (x: 0.55em, y: 0.36em), ..parts)),
+)
+#let verdicts(claims, ..cells) = table(
+  columns: (1.5em, claims + 1em, 1fr),
+  inset: (left: 0pt, right: 0.5em, y: 0.6em),
+  stroke: (x, y) => if y > 0 { (top: 0.4pt + luma(200)) },
+  ..cells.pos().map(cell => table.cell(breakable: false, cell)),
+)
+#let picture(source, described, caption) = block(width: 100%, breakable: false, spacing: 1.2em, align(center, {
+  image(bytes(source), format: "svg", width: 11.5cm, alt: described)
+  v(-0.5em)
+  note(caption)
+}))
