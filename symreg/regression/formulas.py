@@ -1,5 +1,8 @@
 """The formulas of a straight line, and of the inference that every linear model shares."""
 
+import re
+from dataclasses import replace
+
 from symreg.core.expressions import Expression, formula
 from symreg.core.markup import maths
 from symreg.core.maths import Math
@@ -83,6 +86,8 @@ OTHER_LINE = Sheet(
     define("a_xy", "a_{xy}", "intercept of x on y", "mean_x - b_xy*mean_y"),
 )  # fmt: skip
 
+RANK = define("rank", '"rank"', "rank of X", domain=COUNT)
+
 F_TEST = Significance("F", "F", ("k", "df"), p="p_F", critical="F_critical")
 
 # For any model with an intercept, from its SST, SSR and SSE.
@@ -112,6 +117,26 @@ FIT = Sheet(
     define("F", "F", "F statistic", "MSR/MSE", NONNEGATIVE, undefined=PERFECT, r2="r2*df/((1 - r2)*k)"),
     F_TEST.sheet(),
 )
+
+
+def model_fit(centred: bool) -> Sheet:
+    """`FIT` as multiple regression writes it. With no constant term, variation is measured about 0."""
+    sheet = Sheet(FIT, replace(FIT["r2"], symbol="R^2"), replace(FIT["r2_adj"], symbol="R_{adj}^2"))
+    if centred:
+        return sheet
+    uncentred = replace(sheet["r2"], meaning="uncentred R²", undefined="every y is 0")
+    return Sheet(sheet, uncentred).using({"df": "n - k", "df_total": "n"})
+
+
+def inflation(key: str, index: str) -> Sheet:
+    """One coefficient's variance inflation factor."""
+    return Sheet(
+        define(f"r2_{key}", f"R_{{{index}}}^2", f"R² of the term of {key} on the others", reported=False),
+        define(
+            f"vif_{key}", f"VIF_{{{index}}}", f"variance inflation factor of {key}",
+            formula("1/(1 - share)", share=f"r2_{key}"), undefined="the term is a combination of the others",
+        ),
+    )  # fmt: skip
 
 
 def t_test(key: str, tail: Tail) -> Significance:
@@ -213,3 +238,30 @@ LACK_OF_FIT = Sheet(
     ),
     LACK_OF_FIT_TEST.sheet(),
 )  # fmt: skip
+
+_OWN_KEYS = {
+    *Sheet(SUMS, SPREADS, LINE, OTHER_LINE, FIT, RANK, LINE_PREDICTION, PARTIAL_F, LACK_OF_FIT).without(
+        "b0", "b1"
+    ),
+    *(
+        "w",
+        "determinant",
+        "bXy",
+        "leverage",
+        "standardized",
+        "studentized",
+        "skewness",
+        "kurtosis",
+        "Cp",
+        "AIC",
+    ),
+    *("observed", "weights", "parameters", "intercept", "slope", "m2", "m3", "m4"),
+}
+# Keys made from other keys, such as se_a, all have an underscore that is followed by more than a number.
+_OWN_PATTERN = re.compile(r"x\d+(_0)?|x_0|[SA](\d[\dy]|x[xy])|C\d+_\d+|\w+_[^\W\d]\w*|offset_0|.*\W.*")
+
+
+def parameter_key(name: str) -> str:
+    """The key of an equation's parameter: its own name, unless that is the key of something else."""
+    clashes = name in _OWN_KEYS or _OWN_PATTERN.fullmatch(name)
+    return "param_" + re.sub(r"\W", "_", name) if clashes else name

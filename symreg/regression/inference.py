@@ -2,16 +2,29 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import reduce
 
 from symreg.core.blocks import Equation, Table
+from symreg.core.columns import Column
+from symreg.core.equations import compared
+from symreg.core.expressions import Expression, added, formula
 from symreg.core.layout import minus, plus, times
 from symreg.core.markup import maths, text
-from symreg.core.maths import Accent, Math, Text, negated
-from symreg.core.numbers import Number
-from symreg.core.numerals import Style, constant, percent
+from symreg.core.maths import Accent, Atom, Math, Script, Text, negated
+from symreg.core.matrices import Rows, Vector, applied, dot
+from symreg.core.numbers import Number, approximate
+from symreg.core.numerals import Numeral, Style, constant, percent, to_digits
 from symreg.core.page import Page
+from symreg.core.plots import MOST_SKETCHED, Band, ResidualPlot
 from symreg.core.significance import RELATION_OF_TAIL, Tail, write_decision, write_density, write_look_up
-from symreg.regression.formulas import F_TEST, multiplier, t_test
+from symreg.core.work import Work
+from symreg.regression.formulas import F_TEST, multiplier, prediction_intervals, t_test
+
+LONGEST_SUM = 15  # digits
+_MOST_EXTRA_DIGITS = 30
+_MOST_SPELLED = 5
+_TOLERATED_SLIP = Fraction(1, 1000)  # of the size of y
+ASSUMPTIONS = "The errors are assumed to be independent and normal, with mean 0 and constant variance."
 
 
 def combination(
@@ -33,9 +46,94 @@ def combination(
     return total or maths("0"), exact
 
 
-def fitted_equation(response: Math, terms: Sequence[tuple[Number, Math | None]], style: Style) -> Equation:
-    right, exact = combination(terms, style)
-    return Equation(Accent(response, "hat"), (("=" if exact else "≈", right),))
+def predicted(response: Math) -> Math:
+    """ŷ, or words where a hat would not sit well."""
+    hatted = isinstance(response, Atom) or (isinstance(response, Script) and response.sup is None)
+    return Accent(response, "hat") if hatted else maths('"predicted" ~ {y}', y=response)
+
+
+def fitted_equation(
+    response: Math, terms: Sequence[tuple[Number, Math | None]], style: Style, extra: int = 0
+) -> Equation:
+    right, exact = combination(terms, style, extra)
+    return Equation(predicted(response), (("=" if exact else "≈", right),))
+
+
+def digits_to_predict(b: Vector, products: Rows, style: Style) -> int:
+    """The extra digits without which the printed equation would miss its own fitted values, as a trend in
+    calendar years does. `products` is [X y]'[X y]. Rounding that the user asked for is kept.
+    """
+    square = [row[:-1] for row in products[:-1]]
+    for extra in range(_MOST_EXTRA_DIGITS if style == Style() else 0):
+        slips = [approximate(style.numeral(each, extra).value - each) for each in b]
+        if dot(slips, applied(square, slips)) <= products[-1][-1] * _TOLERATED_SLIP**2:
+            return extra
+    return 0
+
+
+def in_full(value: Number, style: Style, extra: int = 0) -> Numeral:
+    """A sum of data, which is not rounded if it is a decimal of reasonable length."""
+    numeral = to_digits(value, LONGEST_SUM)
+    return numeral if numeral.exact else style.numeral(value, extra)
+
+
+def linear_equation(row: Vector, unknowns: Sequence[Math], style: Style) -> Equation:
+    """10b₀ + 140b₁ = 1300, from (10, 140, 1300)."""
+    exact = all(in_full(value, style).exact for value in row)
+    style, extra = (Style(LONGEST_SUM), 0) if exact else (style, 3)
+    left, _ = combination(list(zip(row, unknowns, strict=False)), style, extra)
+    return Equation(left, (("=" if exact else "≈", style.numeral(row[-1], extra).math),))
+
+
+def write_normal_equations_as_sums(
+    page: Page, rows: Sequence[Sequence[str]], unknowns: Sequence[str]
+) -> None:
+    """Σy = nb₀ + b₁Σx, and so on. Each row holds the keys of its sums, the right-hand side last."""
+    for row in rows:
+        pairs = ((total, b) if total == "n" else (b, total) for total, b in zip(row, unknowns, strict=False))
+        left = added([formula("a*b", a=a, b=b) for a, b in pairs])
+        page.add(Equation(page.symbol(left), (("=", page.symbol(row[-1])),)))
+
+
+def write_explained(page: Page, subject: str, response: Text) -> None:
+    if page.work.defined("r2"):
+        share = page.work.number("r2") * 100
+        shown, _, _ = compared(share, "<", Fraction(100), page.style)
+        about = "" if page.style.numeral(share).exact else "about "
+        sentence = "The {subject} explains {about_}{share}% of the variation in {y}."
+        page.say(sentence, "r2", subject=subject, about_=about, share=shown, y=response)
+
+
+def write_residuals(page: Page, columns: Sequence[str | Expression]) -> None:
+    work = page.work
+    page.section("Fitted values and residuals")
+    page.worksheet(columns, "fitted residual")
+    if work.number("SSE"):
+        page.figure(
+            lambda: ResidualPlot("fitted value", work.column("fitted"), work.column("residual")),
+            "Residuals against fitted values.",
+            sketch=work.number("n") <= MOST_SKETCHED,
+        )
+
+
+def has_inference(page: Page) -> bool:
+    """Whether there is an error variance to test against; if not, says why. --find gives its own reasons."""
+    if page.find or (page.work.defined("s") and page.work.number("s")):
+        return True
+    if page.work.defined("s"):
+        page.say(
+            "Every residual is 0, so every standard error is 0. A $t$ or $F$ statistic would divide by 0, "
+            "so there are no tests, and each interval is a single point."
+        )
+    else:
+        page.say("So there are no standard errors, tests or intervals.")
+    return False
+
+
+def write_once(page: Page, key: str, note: str) -> None:
+    """A value from a table is looked up the first time that it is needed."""
+    if not any(isinstance(b, Equation) and b.key == key for section in page.sections for b in section.blocks):
+        page.work_out(key, note=note)
 
 
 def confidence(page: Page) -> Math:
@@ -46,8 +144,7 @@ def write_interval(page: Page, name: str, tail: Tail, of: Text, kind: str = "con
     low, high = f"{name}_low", f"{name}_high"
     if not page.work.defined(low, high):
         return
-    if tail != "two":
-        page.work_out(multiplier(tail), note="an interval is two-sided")
+    write_once(page, multiplier(tail), "critical value" if tail == "two" else "an interval is two-sided")
     page.work_out(low, high)
     page.conclude(
         "The {level} {kind} interval for {of} is $({low}, {high})$.",
@@ -60,7 +157,9 @@ def write_interval(page: Page, name: str, tail: Tail, of: Text, kind: str = "con
     )
 
 
-def write_t_test(page: Page, key: str, parameter: Math, tail: Tail, finding: Text | None = None) -> None:
+def write_t_test(
+    page: Page, key: str, parameter: Math, tail: Tail, finding: Text | None = None, with_error: bool = True
+) -> None:
     """One coefficient's hypotheses, t, look-up and decision. `finding` is H₁ in words, for a null value of 0."""
     test, work = t_test(key, tail), page.work
     null = work.number(f"null_{key}") if f"null_{key}" in work else Fraction(0)
@@ -68,22 +167,35 @@ def write_t_test(page: Page, key: str, parameter: Math, tail: Tail, finding: Tex
     alternative = text(f"${{beta}} {RELATION_OF_TAIL[tail]} {{null}}$", **holes)
     if work.defined(test.statistic):
         page.say("$H_0: {beta} = {null}$ against $H_1$: {other}.", test.statistic, other=alternative, **holes)
-    page.work_out(f"se_{key}", test.statistic)
+    if with_error:
+        page.work_out(f"se_{key}")
+    page.work_out(test.statistic)
     if work.defined(test.statistic, test.p):
-        write_look_up(page, test)
+        write_once(page, test.critical, "critical value")
+        page.work_out(test.p)
         write_decision(page, test, finding if finding and not null else alternative)
 
 
-def anova_table(page: Page) -> Table:
-    def cell(key: str) -> Text:
-        return (page.number(key),) if page.work.defined(key) else ()
+def hypotheses_of_zero(parameters: Sequence[Math]) -> Text:
+    """H₀: β₁ = β₂ = 0 against H₁: at least one of them is not 0."""
+    shown = [*parameters[:2], maths("…"), parameters[-1]] if len(parameters) > _MOST_SPELLED else parameters
+    null = reduce(lambda right, left: maths("{a} = {b}", a=left, b=right), reversed(shown), maths("0"))
+    other = text("at least one of them is not 0") if parameters[1:] else text("${b} ≠ 0$", b=parameters[0])
+    return text("$H_0: {null}$ against $H_1$: {other}.", null=null, other=other)
 
+
+def cell(page: Page, key: str) -> Text:
+    """A value in a table, or a blank if it has none."""
+    return (page.number(key),) if page.work.defined(key) else ()
+
+
+def anova_table(page: Page) -> Table:
     lines = {
         "Regression": ("SSR", "k", "MSR", "F", "p_F"),
         "Error": ("SSE", "df", "MSE", "", ""),
         "Total": ("SST", "df_total", "", "", ""),
     }
-    *rows, totals = (((source,), *map(cell, keys)) for source, keys in lines.items())
+    *rows, totals = (((source,), *(cell(page, key) for key in keys)) for source, keys in lines.items())
     header = map(text, ("Source", "Sum of squares", "df", "Mean square", "$F$", "$p$"))
     return Table(tuple(header), tuple(rows), totals, labels=1)
 
@@ -101,6 +213,8 @@ def write_anova(page: Page, hypotheses: Text, finding: Text) -> None:
 
 def write_prediction_intervals(page: Page, tail: Tail, response: Text) -> None:
     page.work_out("se_mean")
+    if page.work.defined("se_mean") and not page.work.number("se_pred") and not page.find:
+        return
     write_interval(page, "mean", tail, text("the mean of {y}", y=response))
     page.work_out("se_pred")
     write_interval(page, "pred", tail, text("a single new value of {y}", y=response), "prediction")
@@ -118,6 +232,23 @@ def write_extrapolation(page: Page, name: Text, value: Number, extremes: tuple[N
             low=constant(low),
             high=constant(high),
         )
+
+
+def prediction_bands(work: Work, grid: Column, heights: Column, leverages: Column) -> tuple[Band, ...]:
+    if not work.defined("s") or not work.number("s"):
+        return ()
+    given = {"y_hat": heights, "h0": leverages}
+    limits = Work(prediction_intervals(), {**given, **{key: work[key] for key in ("s", "df", "alpha")}})
+    names = {"pred": "prediction interval", "mean": "confidence interval"}
+    return tuple(
+        Band(grid, limits.column(f"{key}_low"), limits.column(f"{key}_high"), name)
+        for key, name in names.items()
+    )
+
+
+def grid_over(column: Column, points: int) -> Column:
+    low, high = column.extremes()
+    return Column(low + (high - low) * Fraction(i, points - 1) for i in range(points))
 
 
 def write_t_density(page: Page, key: str, tail: Tail) -> None:

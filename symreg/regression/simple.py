@@ -3,31 +3,27 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property, lru_cache
 
 from symreg.core.answers import Answer
-from symreg.core.blocks import Equation
-from symreg.core.columns import Column
-from symreg.core.markup import maths, text
+from symreg.core.columns import Column, cross_products
+from symreg.core.errors import Undefined
+from symreg.core.markup import listed, maths, text
 from symreg.core.maths import Math, Text, variable
+from symreg.core.matrices import Rows, submatrix
 from symreg.core.numbers import Number, is_whole
-from symreg.core.page import Page
-from symreg.core.plots import Band, Curve, ResidualPlot, ScatterPlot
+from symreg.core.page import ALWAYS, Page
+from symreg.core.plots import MOST_SKETCHED, Band, Curve, ScatterPlot
 from symreg.core.sheets import Sheet
 from symreg.core.significance import Tail
 from symreg.core.work import Given, Work
-from symreg.regression import formulas
-from symreg.regression.inference import (
-    combination,
-    fitted_equation,
-    write_anova,
-    write_extrapolation,
-    write_interval,
-    write_prediction_intervals,
-    write_t_density,
-    write_t_test,
-)
+from symreg.regression import formulas, inference
+from symreg.regression.pieces import Piece, assembled
+
+TITLE = "Simple linear regression"
 
 _BAND_POINTS = 41
+_PLACES_OF_SUMS = {"sum_x": (0, 1), "sum_y": (0, 2), "sum_x2": (1, 1), "sum_y2": (2, 2), "sum_xy": (1, 2)}
 
 
 @dataclass(frozen=True)
@@ -41,51 +37,90 @@ class LineProblem:
     at: Number | None = None
     nulls: Mapping[str, Fraction] = field(default_factory=dict)
     method: str | None = None  # deviations or sums; None chooses
+    both_lines: bool = False
+    terms: tuple[Math, Math] | None = None  # x and y as mathematics, where one is such as ln(t)
+
+    @property
+    def names(self) -> dict[str, Text]:
+        x, y = self.symbols
+        return {"x": (x,), "y": (y,)}
+
+    @property
+    def symbols(self) -> tuple[Math, Math]:
+        return self.terms or (variable(self.x_name), variable(self.y_name))
+
+    @cached_property
+    def products(self) -> Rows:
+        return cross_products([self.x * Fraction(0) + Fraction(1), self.x, self.y])
 
 
-def line_work(problem: LineProblem) -> Work:
+@lru_cache(maxsize=64)
+def _sheet(tail: Tail, nulls: frozenset[str], predicting: bool, by_deviations: bool) -> Sheet:
     parts = [formulas.SUMS, formulas.SPREADS, formulas.LINE, formulas.OTHER_LINE, formulas.FIT]
-    parts.append(formulas.line_inference(problem.tail, frozenset(problem.nulls)))
+    parts.append(formulas.line_inference(tail, nulls))
+    if predicting:
+        parts += [formulas.LINE_PREDICTION, formulas.prediction_intervals(tail)]
+    sheet = Sheet(*parts, formulas.RANK).using({"df": "n - 2"})
+    return sheet.by("deviations") if by_deviations else sheet
+
+
+def line_piece(problem: LineProblem) -> Piece:
+    n = len(problem.x)
+    sums = {key: problem.products[i][j] for key, (i, j) in _PLACES_OF_SUMS.items()}
+    short_means = all(is_whole(sums[key] * 10 / n) for key in ("sum_x", "sum_y"))
+    by_deviations = problem.method == "deviations" if problem.method else short_means
+    sheet = _sheet(problem.tail, frozenset(problem.nulls), problem.at is not None, by_deviations)
     given: dict[str, Given] = {
         "x": problem.x,
         "y": problem.y,
-        "n": len(problem.x),
+        "n": n,
         "k": 1,
+        "rank": 2,
         "alpha": problem.alpha,
     }
     given |= {f"null_{key}": value for key, value in problem.nulls.items()}
+    if not Work(formulas.SUMS, given, sums).number("Sxx"):
+        given |= {"rank": 1, "df": Undefined(formulas.SAME_X)}
+    topics = ["simple", "variances", "anova"]
     if problem.at is not None:
-        parts += [formulas.LINE_PREDICTION, formulas.prediction_intervals(problem.tail)]
         given["x0"] = problem.at
-    sheet = Sheet(*parts).using({"df": "n - 2"})
-    work = Work(sheet, given)
-    short_means = all(is_whole(work.number(key) * 10) for key in ("mean_x", "mean_y"))
-    by_deviations = problem.method == "deviations" if problem.method else short_means
-    return Work(sheet.by("deviations"), given) if by_deviations else work
+        topics.append("prediction")
+    if problem.both_lines:
+        topics.append("two-lines")
+    based_on = "p_b0" if set(problem.nulls) == {"b0"} else "p_b1"
+    return Piece(lambda page: _write(page, problem), sheet, given, sums, based_on, tuple(topics))
 
 
 def fit_line(problem: LineProblem) -> Answer:
-    topics = ("simple", "variances", "anova")
-    return Answer(
-        "Simple linear regression", line_work(problem), lambda page: _write(page, problem), "p_b1", topics
-    )
+    return assembled(TITLE, [line_piece(problem)])
+
+
+def line_work(problem: LineProblem) -> Work:
+    return fit_line(problem).work
 
 
 def _write(page: Page, problem: LineProblem) -> None:
-    names = {"x": (variable(problem.x_name),), "y": (variable(problem.y_name),)}
-    if (problem.x_name, problem.y_name) != ("x", "y"):
-        page.say("Here $x$ stands for {x} and $y$ for {y}.", "*", **names)
+    renamed = [
+        text("${a}$ stands for {b}", a=maths(key), b=b)
+        for key, b in problem.names.items()
+        if b != (maths(key),)
+    ]
+    if renamed:
+        page.say("In the formulas, {legend}.", ALWAYS, legend=listed([*renamed]))
     write_sums(page)
     write_line(page, problem)
+    if problem.both_lines or {"b_xy", "a_xy"} & {*(page.find or ())}:
+        _write_other_line(page, problem)
     if page.work.defined("b1"):
-        _write_fit(page, problem, names)
-        _write_inference(page, problem, names)
+        _write_fit(page, problem)
+        if inference.has_inference(page):
+            _write_inference(page, problem)
     if problem.at is not None:
         page.section("Prediction at {at}", at=page.equals("x0"))
-        page.work_out("y_hat")
-        write_extrapolation(page, names["x"], problem.at, problem.x.extremes())
+        page.work_out(*["x0"] * ("x0" not in page.work.given), "y_hat")
         if page.work.defined("y_hat"):
-            write_prediction_intervals(page, problem.tail, names["y"])
+            inference.write_extrapolation(page, problem.names["x"], problem.at, problem.x.extremes())
+            inference.write_prediction_intervals(page, problem.tail, problem.names["y"])
 
 
 def write_sums(page: Page) -> None:
@@ -107,27 +142,39 @@ def write_sums(page: Page) -> None:
     page.work_out(*centred)
 
 
+def write_normal_equations(page: Page, intercept: str = "b0", slope: str = "b1") -> None:
+    rows = (("n", "sum_x", "sum_y"), ("sum_x", "sum_x2", "sum_xy"))
+    if "mean_x" in page.work.sheet["Sxx"].inputs:  # a worksheet of deviations has no column for these
+        for key, written in (("sum_x2", "Sxx + n*mean_x^2"), ("sum_xy", "Sxy + n*mean_x*mean_y")):
+            page.add(page.line(written, page.symbol(key)))
+    inference.write_normal_equations_as_sums(page, rows, (intercept, slope))
+    page.say("With the totals put in:")
+    unknowns = [page.symbol(intercept), page.symbol(slope)]
+    for row in rows:
+        page.add(inference.linear_equation([page.work.number(key) for key in row], unknowns, page.style))
+
+
 def write_line(page: Page, problem: LineProblem) -> None:
     work = page.work
     if work.defined("b1") and page.wants(""):
         page.section("Normal equations")
-        for total, first, second in (("sum_y", "n", "sum_x"), ("sum_xy", "sum_x", "sum_x2")):
-            terms: list[tuple[Number, Math | None]] = [
-                (work.number(first), maths("b_0")),
-                (work.number(second), maths("b_1")),
-            ]
-            right, exact = combination(terms, page.style, extra=4)
-            left = page.style.numeral(work.number(total), 4)
-            general = page.symbol(f"b0*{first} + b1*{second}".replace("b0*n", "n*b0"))
-            numbers = maths(f"{{a}} {'=' if exact and left.exact else '≈'} {{b}}", a=left.math, b=right)
-            page.add(Equation(page.symbol(total), (("=", general), ("⇒", numbers))))
+        write_normal_equations(page)
     page.section("The least squares line")
     page.work_out("b1", "b0")
-    if not work.defined("b1") or not page.wants("b0"):
+    if not work.defined("b1"):
+        page.say(
+            "Every line through $(x̄, ȳ)$ fits equally well. All that can be predicted is {y} at this one value "
+            "of {x}, by its mean.",
+            "",
+            **problem.names,
+        )
+        return
+    if not page.wants("b0"):
         return
     slope, intercept = work.number("b1"), work.number("b0")
-    for x, y in dict.fromkeys([("x", "y"), (problem.x_name, problem.y_name)]):
-        page.add(fitted_equation(variable(y), [(intercept, None), (slope, variable(x))], page.style), "b0")
+    extra = inference.digits_to_predict([intercept, slope], problem.products, page.style)
+    x, y = problem.symbols
+    page.add(inference.fitted_equation(y, [(intercept, None), (slope, x)], page.style, extra), "b0")
     low, high = problem.x.extremes()
     page.say(
         (
@@ -137,64 +184,72 @@ def write_line(page: Page, problem: LineProblem) -> None:
         )
         + "The intercept is the predicted value of {y} when {x} is 0"
         + ("." if low <= 0 <= high else ", which is outside the data, so it may have no practical meaning."),
-        x=variable(problem.x_name),
-        y=variable(problem.y_name),
+        "",
+        **problem.names,
         moves="rises" if slope > 0 else "falls",
         slope=page.number(abs(slope)),
     )
-    page.figure(lambda: _scatter(work, problem), "Scatter diagram with the least squares line.")
+    caption = "Scatter diagram with the least squares line."
+    page.figure(lambda: _scatter(work, problem), caption, sketch=len(problem.x) <= MOST_SKETCHED)
 
 
-def _write_fit(page: Page, problem: LineProblem, names: Mapping[str, Text]) -> None:
+def _write_other_line(page: Page, problem: LineProblem) -> None:
     work = page.work
-    page.section("Fitted values and residuals")
-    page.worksheet(["x", "y", "fitted", "residual", "residual^2"], "fitted residual")
-    page.figure(
-        lambda: ResidualPlot(
-            "fitted value", work.column("fitted").floats(), work.column("residual").floats()
-        ),
-        "Residuals against fitted values.",
-    )
+    page.section("The line of {x} on {y}", part=False, **problem.names)
+    page.work_out("b_xy", "a_xy")
+    if not work.defined("a_xy"):
+        return
+    b = [work.number("a_xy"), work.number("b_xy")]
+    extra = inference.digits_to_predict(b, submatrix(problem.products, (0, 2, 1), (0, 2, 1)), page.style)
+    x, y = problem.symbols
+    page.add(inference.fitted_equation(x, [(b[0], None), (b[1], y)], page.style, extra), "a_xy")
+    page.say("Use this line to predict {x} from {y}. Both lines pass through $(x̄, ȳ)$.", "", **problem.names)
+    if work.defined("b1"):
+        page.add(page.line("b1*b_xy", page.symbol("r2")))
+
+
+def _write_fit(page: Page, problem: LineProblem) -> None:
+    inference.write_residuals(page, ["x", "y", "fitted", "residual", "residual^2"])
     page.section("Goodness of fit")
     page.work_out("SST", "SSR", "SSE", "r2", "r")
-    if work.defined("r2"):
-        share = page.number(work.number("r2") * 100)
-        page.say("The line explains {share}% of the variation in {y}.", "r2", share=share, y=names["y"])
+    inference.write_explained(page, "line", problem.names["y"])
     page.section("Standard error of the estimate")
     page.work_out("df", "MSE", "s")
 
 
-def _write_inference(page: Page, problem: LineProblem, names: Mapping[str, Text]) -> None:
-    if not page.work.defined("s") and not page.find:
-        page.say("So there are no standard errors, tests or intervals.")
-        return
+def _write_inference(page: Page, problem: LineProblem) -> None:
     direction = {"two": "linearly", "upper": "positively", "lower": "negatively"}
-    related = {tail: text("{y} is {how} related to {x}", how=how, **names) for tail, how in direction.items()}
+    related = {
+        tail: text("{y} is {how} related to {x}", how=how, **problem.names) for tail, how in direction.items()
+    }
     for key, name, finding in (("b1", "slope", related[problem.tail]), ("b0", "intercept", None)):
         parameter = maths(f"β_{key[1]}")
         page.section(f"Test and interval for the {name}")
         if key == "b1":
-            page.say("The errors are assumed to be independent and normal, with constant variance.")
-        write_t_test(page, key, parameter, problem.tail, finding)
-        write_interval(page, f"ci_{key}", problem.tail, (parameter,))
+            page.say(inference.ASSUMPTIONS)
+        inference.write_t_test(page, key, parameter, problem.tail, finding)
+        inference.write_interval(page, f"ci_{key}", problem.tail, (parameter,))
         if key == "b1":
-            write_t_density(page, key, problem.tail)
+            inference.write_t_density(page, key, problem.tail)
     page.section("Analysis of variance")
-    write_anova(page, text("$H_0: β_1 = 0$ against $H_1: β_1 ≠ 0$."), related["two"])
+    inference.write_anova(page, text("$H_0: β_1 = 0$ against $H_1: β_1 ≠ 0$."), related["two"])
 
 
 def _scatter(work: Work, problem: LineProblem) -> ScatterPlot:
-    low, high = problem.x.extremes()
-    grid = Column(low + (high - low) * Fraction(i, _BAND_POINTS - 1) for i in range(_BAND_POINTS))
-    sheet = Sheet(work.sheet, formulas.LINE_PREDICTION, formulas.prediction_intervals())
-    along = Work(sheet, {**work.given, **{key: work[key] for key in ("b0", "b1", "s", "Sxx")}, "x0": grid})
-    bands = tuple(
-        Band(grid.floats(), along.column(f"{key}_low").floats(), along.column(f"{key}_high").floats(), name)
-        for key, name in (("pred", "prediction interval"), ("mean", "confidence interval"))
-        if along.defined(f"{key}_low")
-    )
-    line = Curve(grid.floats(), along.column("y_hat").floats(), "least squares line")
-    fitted = work.column("fitted").floats()
+    def along(points: int) -> Work:
+        grid = inference.grid_over(problem.x, points)
+        settled = {key: work[key] for key in ("b0", "b1", "n", "mean_x", "Sxx")}
+        return Work(formulas.LINE_PREDICTION, {**settled, "x0": grid})
+
+    def bands() -> tuple[Band, ...]:
+        return inference.prediction_bands(work, *map(along(_BAND_POINTS).column, ("x0", "y_hat", "h0")))
+
+    ends = along(2)
+    curves = [Curve(ends.column("x0"), ends.column("y_hat"), "least squares line")]
+    if problem.both_lines and work.defined("a_xy"):
+        heights = inference.grid_over(problem.y, 2)
+        other = heights * work.number("b_xy") + work.number("a_xy")
+        curves.append(Curve(other, heights, f"{problem.x_name} on {problem.y_name}"))
     return ScatterPlot(
-        problem.x_name, problem.y_name, problem.x.floats(), problem.y.floats(), (line,), bands, fitted
+        problem.x_name, problem.y_name, problem.x, problem.y, tuple(curves), bands, work.column("fitted")
     )

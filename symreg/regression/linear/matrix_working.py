@@ -2,19 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from fractions import Fraction
 
 from symreg.core.blocks import Grid, Matrix
 from symreg.core.errors import UndefinedError
 from symreg.core.markup import maths
 from symreg.core.maths import Atom, Math, ratio
 from symreg.core.matrices import Rows, Vector, inverse, product
-from symreg.core.numbers import Number, common_denominator
-from symreg.core.numerals import Numeral, Style, to_digits, whole
+from symreg.core.numbers import common_denominator
+from symreg.core.numerals import DEFAULT_DIGITS, Numeral, Style, to_digits, whole
 from symreg.core.page import Page
+from symreg.regression.inference import in_full
 
 _EXTRA_DIGITS = (*range(9), 10, 12, 15, 18, 22, 26, 32, 40)
-_LONGEST_ENTRY = 15  # digits of an exact entry that is printed in full
 _SHORT_DIVISOR_BITS = 20
 
 
@@ -39,18 +38,13 @@ def _printed(numerals: list[list[Numeral]]) -> Printed:
     )
 
 
-def in_full(value: Number, style: Style, extra: int = 0) -> Numeral:
-    """A sum of data, which is not rounded if it is a decimal of reasonable length."""
-    numeral = to_digits(value, _LONGEST_ENTRY)
-    return numeral if numeral.exact else style.numeral(value, extra)
-
-
 def rounded(matrix: Rows, style: Style, extra: int = 0) -> Printed:
     return _printed([[style.numeral(entry, extra) for entry in row] for row in matrix])
 
 
 def _sums(matrix: Rows, style: Style, extra: int) -> Printed:
-    return _printed([[in_full(entry, style, extra) for entry in row] for row in matrix])
+    decimals = _printed([[in_full(entry, style, extra) for entry in row] for row in matrix])
+    return decimals if decimals.exact else _over_one_divisor(matrix) or decimals
 
 
 def upright(vector: Vector) -> Rows:
@@ -59,46 +53,49 @@ def upright(vector: Vector) -> Rows:
 
 def _over_one_divisor(matrix: Rows) -> Printed | None:
     """1/d times whole numbers, as an inverse is left by hand."""
-    divisor = common_denominator((entry for row in matrix for entry in row), _SHORT_DIVISOR_BITS)
-    if (
-        not divisor
-        or (scaled := rounded([[e * divisor for e in row] for row in matrix], Style())).exact is False
-    ):
+    if not (divisor := common_denominator((entry for row in matrix for entry in row), _SHORT_DIVISOR_BITS)):
         return None
-    return Printed((ratio(whole(1), whole(divisor)), *scaled.parts), matrix, True)
+    scaled = rounded([[entry * divisor for entry in row] for row in matrix], Style())
+    return Printed((ratio(whole(1), whole(divisor)), *scaled.parts), matrix, True) if scaled.exact else None
 
 
-def _agrees(found: Rows, true: Rows, shown: Printed, style: Style, extra: int) -> bool:
-    """Whether each entry found from printed figures rounds to the entry that is printed for it."""
-
-    def agrees(value: Number, exact: Number) -> bool:
-        numeral = style.numeral(exact, extra)
-        digits = max(numeral.digits, style.digits or 4) if numeral.exact else numeral.digits
-        return (
-            value == exact
-            if shown.exact and not numeral.exact
-            else to_digits(value, digits).decimal == numeral.decimal
-        )
-
-    return all(
-        agrees(a, b) for one, other in zip(found, true, strict=True) for a, b in zip(one, other, strict=True)
-    )
+def _agrees(found: Rows, true: Rows, style: Style, extra: int = 0) -> bool:
+    """Whether each entry found from printed figures rounds to what is printed for it. None can round to 0."""
+    for one, other in zip(found, true, strict=True):
+        for value, wanted in zip(one, other, strict=True):
+            shown = style.numeral(wanted, extra)
+            digits = max(shown.digits, style.digits or DEFAULT_DIGITS) if shown.exact else shown.digits
+            if wanted and to_digits(value, digits).decimal != shown.decimal:
+                return False
+    return True
 
 
-def _fewest(extra: int, works: Callable[[int], bool]) -> int | None:
-    return next((more for more in _EXTRA_DIGITS if more >= extra and works(more)), None)
+def _fewest(enough: Callable[[int], bool]) -> int:
+    return next((extra for extra in _EXTRA_DIGITS if enough(extra)), _EXTRA_DIGITS[-1])
+
+
+def product_names(weighted: bool, matrix: str = "X", column: str = "y") -> tuple[Math, Math]:
+    """X'X and X'y"""
+    start = f"{matrix} ′ W" if weighted else f"{matrix} ′"
+    return maths(f"{start} {matrix}"), maths(f"{start} {column}")
 
 
 def write_matrix_solution(
-    page: Page, xtx: Rows | None, xty: Vector, inverted: Rows, b: Vector, about: str, weighted: bool = False
+    page: Page,
+    xtx: Rows | None,
+    xty: Vector,
+    inverted: Rows,
+    b: Vector,
+    about: str,
+    weighted: bool = False,
+    letters: tuple[str, str, str] = ("X", "y", "b"),
 ) -> None:
     """X'X and X'y, the inverse, and b as their product. `xtx` is None where a question gives only the inverse."""
     if not page.wants(about):
         return
     style, right, answer = page.style, upright(xty), upright(b)
     result, by_hand = rounded(answer, style), _over_one_divisor(inverted)
-    middle = "W" if weighted else ""
-    square, cross = maths(f"X ′ {middle} X"), maths(f"X ′ {middle} y")
+    square, cross = product_names(weighted, *letters[:2])
     inverse_name = maths("({square})^{-1}", square=square)
 
     def inverse_with(extra: int) -> Printed:
@@ -107,32 +104,30 @@ def write_matrix_solution(
 
     def gives_b(extra: int) -> bool:
         found = product(inverse_with(extra).values, _sums(right, style, extra).values)
-        return _agrees(found, answer, result, style, 0)
+        return _agrees(found, answer, style)
 
-    digits = _fewest(0, gives_b)
-    shown_inverse, shown_right = inverse_with(digits or 0), _sums(right, style, digits or 0)
+    digits = _fewest(gives_b)
+    shown_inverse, shown_right = inverse_with(digits), _sums(right, style, digits)
     if xtx is not None:
 
         def gives_inverse(extra: int) -> bool:
             if (sums := _sums(xtx, style, extra)).exact:
                 return True
             try:
-                return _agrees(inverse(sums.values), inverted, shown_inverse, style, digits or 0)
+                return _agrees(inverse(sums.values), inverted, style, digits)
             except UndefinedError:
                 return False
 
-        shown_square = _sums(xtx, style, _fewest(0, gives_inverse) or 0)
+        shown_square = _sums(xtx, style, _fewest(gives_inverse))
         page.add(Matrix((square, shown_square.relation, *shown_square.parts)), about)
     page.add(Matrix((cross, shown_right.relation, *shown_right.parts)), about)
     page.add(Matrix((inverse_name, shown_inverse.relation, *shown_inverse.parts)), about)
-    name = maths("b = {inverse} {cross}", inverse=inverse_name, cross=cross)
+    name = maths("{b} = {inverse} {cross}", b=maths(letters[2]), inverse=inverse_name, cross=cross)
     page.add(Matrix((name, result.relation, *result.parts)), about)
 
 
 def write_matrix(page: Page, name: Math, matrix: Rows, about: str, sums: bool = False) -> None:
     """name = […]. `sums` keeps exact decimals in full."""
     if page.wants(about):
-        shown = _sums(matrix, page.style, 3) if sums else rounded(matrix, page.style)
-        if not shown.exact and any(isinstance(entry, Fraction) for row in matrix for entry in row):
-            shown = _over_one_divisor(matrix) or shown
+        shown = _sums(matrix, page.style, 0) if sums else rounded(matrix, page.style)
         page.add(Matrix((name, shown.relation, *shown.parts)), about)

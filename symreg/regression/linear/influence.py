@@ -1,0 +1,172 @@
+"""Leverage, scaled residuals and Cook's distance, for the rows that stand out."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from symreg.core.blocks import Equation
+from symreg.core.columns import Column
+from symreg.core.equations import stated
+from symreg.core.expressions import Name
+from symreg.core.markup import Hole, listed, maths, text
+from symreg.core.numbers import Number, approximate, sqrt
+from symreg.core.page import Page
+from symreg.core.sheets import Sheet, define
+from symreg.core.work import Work
+from symreg.core.worksheets import MOST_ROWS, worksheet
+from symreg.regression.linear.design import Design
+from symreg.regression.linear.least_squares import LeastSquares
+
+_MOST_EXACT_STEPS = 6000  # rows × unknowns², past which floats pick out the rows that are worked exactly
+_STANDING_OUT = 4  # rows by each measure
+_MOST_INFLATION = 10**8  # a column more nearly dependent than this would spoil a floating-point QR
+_MANY_ROWS = 100  # from here on, standardized residuals beyond 2 are too common to mention
+_MEASURES = ("residual_e", "leverage", "standardized", "studentized", "cooks_d")
+
+_THROUGH_A_POINT = "the fit is perfect, or is forced through one of the points"
+INFLUENCE = Sheet(
+    define("leverage", "h", "leverages", reported=False),
+    define(
+        "standardized", "r_i", "standardized residuals", "residual_e/(s*sqrt(1 - leverage))",
+        undefined=_THROUGH_A_POINT, reported=False,
+    ),
+    define(
+        "studentized", "t_i", "studentized residuals", "standardized*sqrt((df - 1)/(df - standardized^2))",
+        undefined="without one of the points the fit would be perfect", reported=False,
+    ),
+    define(
+        "cooks_d", "D", "Cook's distances", "standardized^2*leverage/(rank*(1 - leverage))",
+        undefined=_THROUGH_A_POINT, reported=False,
+    ),
+    define("max_leverage", "h_{max}", "largest leverage", "largest(leverage)"),
+    define("max_cooks_d", "D_{max}", "largest Cook's distance", "largest(cooks_d)"),
+)  # fmt: skip
+
+
+def leverages(design: Design, rows: Sequence[int]) -> Column:
+    values = Column(design.fit.leverage([column[row] for column in design.columns]) for row in rows)
+    return values if design.weights is None else values * Column(design.weights[row] for row in rows)
+
+
+def rows_to_examine(design: Design, residuals: Column) -> list[int]:
+    """Every row of a small problem. Of a large one, those with the largest value by any of the measures."""
+    if design.n <= MOST_ROWS or design.n * len(design.columns) ** 2 <= _MOST_EXACT_STEPS:
+        return list(range(design.n))
+    import numpy as np
+
+    basis = np.column_stack([_well_conditioned(design, place).floats() for place in design.fit.independent])
+    errors = residuals.floats()
+    if design.weights is not None:
+        roots = np.sqrt(design.weights.floats())
+        basis, errors = basis * roots[:, None], errors * roots
+    orthonormal = np.linalg.qr(basis)[0]
+    leverage = np.einsum("ij,ij->i", orthonormal, orthonormal)
+    rest = np.where(leverage < 1 - 1e-9, 1 - leverage, np.inf)
+    outlying = np.abs(errors) / np.sqrt(rest)
+    measures = (leverage, outlying, outlying * np.sqrt(leverage / rest))
+    return sorted(
+        {int(row) for each in measures for row in np.argpartition(each, -_STANDING_OUT)[-_STANDING_OUT:]}
+    )
+
+
+def _well_conditioned(design: Design, place: int) -> Column:
+    """A column of X at unit length, less its projection on the earlier ones if it is nearly dependent."""
+    column, square = design.columns[place], design.products[place][place]
+    earlier = [each for each in design.fit.independent if each < place]
+    if earlier and design.fit.inverse[place][place] * square > _MOST_INFLATION:
+        products = [[*row[:place], row[place]] for row in design.products[:place]]
+        for each, b in zip(earlier, LeastSquares.of(products, earlier).solution, strict=True):
+            column = column - design.columns[each] * b
+    return column * (1 / sqrt(approximate(square)))
+
+
+class Examined:
+    """The measures for some rows. One with leverage 1 has a residual of 0 whatever its y, and is set apart."""
+
+    def __init__(self, design: Design, work: Work) -> None:
+        rows = rows_to_examine(design, work.column("residual"))
+        every = leverages(design, rows)
+        self.complete = len(rows) == design.n
+        self.max_leverage = max(every)
+        self.forced = [row for row, h in zip(rows, every, strict=True) if h == 1]
+        self.rows = [row for row in rows if row not in self.forced]
+        weights = Column(design.weights[row] for row in self.rows) if design.weights is not None else None
+        errors = Column(work.column("residual")[row] for row in self.rows)
+        given = {
+            "leverage": Column(h for h in every if h != Fraction(1)),
+            "residual_e": errors if weights is None else errors * weights.map(sqrt),
+        }
+        self.work = Work(work.sheet, {**given, **{key: work[key] for key in ("s", "df", "rank")}})
+
+
+def write_influence(page: Page, design: Design, examined: Examined) -> None:
+    numbers = [int(design.data.rows[row]) for row in examined.rows]
+    page.section("Residual analysis: unusual observations")
+    page.say(
+        "A row's leverage is $h = {formula}$, where $x ′$ is its row of $X$. From that come:",
+        formula=maths("x ′ (X ′ X)^{-1} x" if design.weights is None else "w x ′ (X ′ W X)^{-1} x"),
+    )
+    for key, name in (
+        ("standardized", "standardized"),
+        ("studentized", "studentized"),
+        ("cooks_d", "Cook's distance"),
+    ):
+        if written := INFLUENCE[key].formula:
+            page.add(Equation(page.symbol(key), (("=", page.symbol(written)),), (name,)))
+    measures = {key: examined.work.column(key) for key in _MEASURES if examined.work.defined(key)}
+    places = list(range(len(numbers)))
+    if len(places) > MOST_ROWS:
+        ranked = (
+            sorted(places, key=lambda place: -abs(float(column[place]))) for column in measures.values()
+        )
+        places = sorted({place for order in ranked for place in order[:_STANDING_OUT]})
+    shown = Work(page.work.sheet, {key: column.take(places) for key, column in measures.items()})
+    columns = [Name(key) for key in measures]
+    table = worksheet(shown, columns, page.style, ("Row", [numbers[place] for place in places]), columns)
+    whole = examined.complete and len(places) == len(numbers)
+    caption = (
+        () if whole else (f"Of the {design.n} rows, those that stand out most by any measure are shown.",)
+    )
+    page.add(replace(table, caption=caption), "leverage")
+    for key in ("max_leverage", "max_cooks_d"):
+        page.add(stated(page.symbol(key), page.work.number(key), page.style, key), key)
+    if examined.forced:
+        page.say(
+            "{rows} leverage 1: the fit is forced through such a point, which so has no standardized residual.",
+            rows=_having([int(design.data.rows[row]) for row in examined.forced]),
+        )
+    _write_flags(
+        page, design, {key: shown.column(key) for key in measures}, [numbers[p] for p in places], whole
+    )
+
+
+def _having(rows: list[int]) -> Hole:
+    return text("Rows {rows} have" if rows[1:] else "Row {rows} has", rows=listed([*rows]))
+
+
+def _write_flags(
+    page: Page, design: Design, measures: dict[str, Column], rows: list[int], whole: bool
+) -> None:
+    rank = page.work.number("rank")
+    limits: dict[str, tuple[Number, str]] = {
+        "standardized": (
+            Fraction(2 if design.n < _MANY_ROWS else 3),
+            "a standardized residual larger in size than {limit}, which marks a possible outlier",
+        ),
+        "leverage": (
+            2 * rank / design.n,
+            "a leverage above twice the average, {limit}, which marks unusual predictors",
+        ),
+        "cooks_d": (
+            Fraction(1),
+            "a Cook's distance above {limit}, which marks a strong influence on the fit",
+        ),
+    }
+    for key, (limit, meaning) in limits.items():
+        beyond = [row for row, value in zip(rows, measures[key], strict=True) if abs(value) > limit]
+        forced = key == "leverage" and page.work.number("max_leverage") == 1
+        subject = _having(beyond) if beyond else "No other row has" if forced else "No row has"
+        others = (
+            " Rows that are not shown may have too." if not whole and len(beyond) >= _STANDING_OUT else ""
+        )
+        page.say(f"{{rows}} {meaning}.{others}", rows=subject, limit=page.number(limit))

@@ -1,0 +1,206 @@
+"""Any linear model but the plain straight line: the fit, its tests and intervals, and prediction."""
+
+from symreg.core.blocks import Table
+from symreg.core.layout import lay_out
+from symreg.core.markup import listed, maths, text
+from symreg.core.maths import Text
+from symreg.core.numerals import percent
+from symreg.core.page import Page
+from symreg.core.significance import RELATION_OF_TAIL, rejects
+from symreg.regression import inference
+from symreg.regression.formulas import multiplier
+from symreg.regression.linear.design import Design
+from symreg.regression.linear.estimation import write_coefficients, write_model, write_worksheet
+from symreg.regression.linear.fitted_model import write_fitted_model
+from symreg.regression.linear.matrix_working import product_names, write_matrix
+from symreg.regression.linear.model_sheet import LinearProblem, ModelSheet
+from symreg.regression.linear.naming import Coefficient
+from symreg.regression.pieces import Piece
+
+_MOST_TESTED_IN_FULL = 3  # slopes; more are tested in one table
+
+
+def title_of(design: Design) -> str:
+    powers = [power for each in design.regressors for _, power in each.powers]
+    if design.weights is not None:
+        return "Weighted least squares"
+    if design.curve is not None or not powers:
+        return "Least squares fit"
+    if len(design.variables) == 1 and min(powers) > 0 and max(powers) > 1:
+        return "Polynomial regression"
+    if len(design.regressors) == 1:
+        return "Regression through the origin"
+    return "Multiple regression" if len(design.regressors) > 2 else "Linear regression"
+
+
+def _topics(design: Design) -> tuple[str, ...]:
+    powers = [[power for _, power in each.powers] for each in design.regressors]
+    if design.weights is not None:
+        return ("weighted",)
+    if powers == [[1]]:
+        return ("origin",)
+    if powers == [[], [1]]:
+        return ("simple", "variances", "anova")
+    if powers == [[], [1], [2]] and len(design.variables) == 1:
+        return ("parabola", "matrix")
+    return ("two-predictors", "matrix") if powers == [[], [1], [1]] else ("matrix",)
+
+
+def model_piece(problem: LinearProblem) -> Piece:
+    made = ModelSheet(problem)
+    tested = list(problem.nulls) or [each.key for each in problem.coefficients if each.regressor.powers]
+    tested = tested or [problem.coefficients[0].key]
+    based_on = f"p_{tested[0]}" if len(tested) == 1 else "p_F"
+    return Piece(
+        lambda page: _write(page, problem),
+        made.sheet,
+        made.given,
+        made.known,
+        based_on,
+        _topics(problem.design),
+    )
+
+
+def _write(page: Page, problem: LinearProblem) -> None:
+    write_model(page, problem)
+    write_worksheet(page, problem)
+    write_coefficients(page, problem)
+    write_fitted_model(page, problem)
+    squares = "residual^2" if problem.design.weights is None else "w*residual^2"
+    inference.write_residuals(page, ["y", "fitted", "residual", squares])
+    _write_fit(page, problem)
+    if inference.has_inference(page):
+        _write_f_test(page, problem)
+        _write_standard_errors(page, problem)
+        _write_t_tests(page, problem)
+    elif not problem.in_matrices:
+        page.add(_summary(page, problem))
+
+
+def _write_fit(page: Page, problem: LinearProblem) -> None:
+    design = problem.design
+    page.section("Goodness of fit")
+    if not problem.in_matrices:
+        page.work_out("n", *(problem.naming.total(y=power)[0] for power in (1, 2)))
+    page.work_out("bXy", "SST", "SSR", "SSE", "r2")
+    if design.centred:
+        inference.write_explained(page, "model", (lay_out(design.target),))
+    else:
+        page.caution(
+            "With no intercept, SST is measured about 0 and not about the mean. This uncentred $R^2$ "
+            "cannot be compared with that of a model that has an intercept.",
+            "r2",
+        )
+    page.section("Standard error of the estimate")
+    page.work_out("k", note="independent terms" * bool(design.fit.dependencies))
+    page.work_out("df", "MSE", "s", "r2_adj")
+
+
+def _write_f_test(page: Page, problem: LinearProblem) -> None:
+    design = problem.design
+    slopes = [each for each in problem.coefficients if not each.regressor.is_constant]
+    if not page.work.number("k"):
+        return
+    page.section("Analysis of variance")
+    page.say(
+        inference.ASSUMPTIONS
+        if design.weights is None
+        else "The errors are assumed to be independent and normal, with mean 0."
+    )
+    hypotheses = inference.hypotheses_of_zero([each.parameter for each in slopes])
+    if design.fit.dependencies:
+        hypotheses = text("$H_0$: the terms together explain nothing, against $H_1$: they explain something.")
+    what = text("at least one term") if slopes[1:] else (slopes[0].term or "",)
+    inference.write_anova(
+        page, hypotheses, text("{what} helps to predict {y}", what=what, y=lay_out(design.target))
+    )
+
+
+def _write_standard_errors(page: Page, problem: LinearProblem) -> None:
+    if not problem.in_matrices:
+        return
+    fit, work = problem.design.fit, page.work
+    square, _ = product_names(problem.design.weights is not None)
+    page.section("Standard errors of the coefficients")
+    if not problem.coefficients[1:] and not fit.dependencies:
+        page.work_out(problem.inverse_key(0, 0))
+    elif work.defined("MSE") and not fit.dependencies:
+        page.say(
+            "The variances and covariances of the coefficients are estimated by $s^2 = MSE$ times the inverse, "
+            "whose entries are $C_{ij}$."
+        )
+        covariances = [[entry * work.number("MSE") for entry in row] for row in fit.inverse]
+        write_matrix(page, maths("s^2 ({square})^{-1}", square=square), covariances, "")
+    page.work_out(*(f"se_{each.key}" for each in problem.coefficients))
+
+
+def _finding(problem: LinearProblem, coefficient: Coefficient) -> Text | None:
+    if coefficient.regressor.is_constant or coefficient.term is None or problem.tail != "two":
+        return None
+    others = sum(not each.regressor.is_constant for each in problem.coefficients) > 1
+    return text(
+        "{term} helps to predict {y}" + ", given the other terms" * others,
+        term=coefficient.term,
+        y=lay_out(problem.design.target),
+    )
+
+
+def _write_t_tests(page: Page, problem: LinearProblem) -> None:
+    """In full for a few slopes, and for any coefficient that the question singles out; then all in a table."""
+    estimable = [each for each in problem.coefficients if page.work.defined(each.key)]
+    slopes = [each for each in estimable if each.term] or estimable
+    few = len(slopes) <= _MOST_TESTED_IN_FULL
+    in_full = [
+        each for each in estimable if page.find or each.key in problem.nulls or (few and each in slopes)
+    ]
+    for each in in_full:
+        page.section("Test and interval for {parameter}", parameter=each.parameter)
+        finding = _finding(problem, each)
+        inference.write_t_test(page, each.key, each.parameter, problem.tail, finding, not problem.in_matrices)
+        inference.write_interval(page, f"ci_{each.key}", problem.tail, (each.parameter,))
+    if page.find or len(estimable) < 2:
+        return
+    page.section("Summary of the coefficients")
+    if not few:
+        inference.write_once(page, "t_critical", "critical value")
+    inference.write_once(page, multiplier(problem.tail), "for the intervals")
+    page.add(_summary(page, problem))
+    if not few:
+        _write_significant(page, [each for each in slopes if each.key not in problem.nulls], problem)
+
+
+def _summary(page: Page, problem: LinearProblem) -> Table:
+    level = inference.confidence(page)
+    columns = {"{}": text("Estimate"), "se_{}": text("$se$"), "t_{}": text("$t$"), "p_{}": text("$p$")}
+    columns |= {
+        f"ci_{{}}_{end}": text("{word} {level}", word=word, level=level)
+        for end, word in (("low", "Lower"), ("high", "Upper"))
+    }
+    rows = tuple(
+        (
+            (each.symbol,),
+            (each.term or "intercept",),
+            *(inference.cell(page, key.format(each.key)) for key in columns),
+        )
+        for each in problem.coefficients
+    )
+    caption = text(
+        f"Each $t$ is the estimate over its standard error, and tests a true value of 0 "
+        f"against one {RELATION_OF_TAIL[problem.tail]} 0"
+        + (", except where another value is tested above." if problem.nulls else ".")
+    )
+    return Table(
+        ((), ("Term",), *columns.values()), rows, labels=2, caption=caption if page.work.defined("F") else ()
+    )
+
+
+def _write_significant(page: Page, slopes: list[Coefficient], problem: LinearProblem) -> None:
+    outcomes = {
+        True: "At the {level} level, with the other terms in the model, reject $H_0$ for {terms}.",
+        False: "There is not enough evidence, at the {level} level, to reject $H_0$ for {terms}.",
+    }
+    for rejected, sentence in outcomes.items():
+        if terms := [each.term or "" for each in slopes if rejects(page.work, f"p_{each.key}") == rejected]:
+            page.conclude(
+                sentence, level=percent(problem.alpha), terms=listed([*terms], "and" if rejected else "or")
+            )

@@ -1,0 +1,164 @@
+"""Which pieces make up the solution of a linear model."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from symreg.core.answers import Answer
+from symreg.core.errors import InputError
+from symreg.core.expressions import Expression, Name
+from symreg.core.layout import lay_out
+from symreg.core.page import Page
+from symreg.core.significance import Tail
+from symreg.reading.keys import read_key
+from symreg.reading.lists import read_assignments
+from symreg.reading.numbers import read_number
+from symreg.regression import simple, trends
+from symreg.regression.linear.design import Design, Point, value_at
+from symreg.regression.linear.model_sheet import MOST_BY_HAND, LinearProblem
+from symreg.regression.linear.multiple import model_piece, title_of
+from symreg.regression.linear.naming import Naming
+from symreg.regression.linear.prediction import prediction_piece, untransformed_piece
+from symreg.regression.pieces import Piece, assembled
+from symreg.regression.questions import Question
+from symreg.render.linear import linear
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """What is asked beyond the fit. `at`, `null` and `versus` are as the user gave them."""
+
+    alpha: Fraction = Fraction(1, 20)
+    tail: Tail = "two"
+    at: object = None
+    null: object = None
+    method: str | None = None
+    both_lines: bool = False
+    diagnostics: bool = False
+    select: str | None = None
+    versus: object = None
+
+
+def is_line(design: Design) -> bool:
+    plain = design.curve is None and design.weights is None and not design.category_names
+    return plain and design.intercept and len(design.regressors) == 2 and bool(design.numeric_names)
+
+
+def _name(expression: Expression) -> str:
+    return expression.key if isinstance(expression, Name) else linear(lay_out(expression))
+
+
+def _nulls(typed: object, design: Design) -> dict[str, Fraction]:
+    """--null names a coefficient by its key, its parameter or its term. A bare number is for the only slope."""
+    if typed is None:
+        return {}
+    coefficients = Naming(design).coefficients
+    slopes = [each.key for each in coefficients if each.regressor.powers]
+    if len(slopes) == 1 and not isinstance(typed, Mapping | list | tuple) and "=" not in str(typed):
+        return {slopes[0]: read_number(typed, "--null")}
+    named = {linear(each.term): each.key for each in coefficients if each.term}
+    named |= {each.regressor.parameter or each.key: each.key for each in coefficients}
+    keys = [each.key for each in coefficients]
+    return {
+        named.get(name) or read_key(name, keys): read_number(value, f"--null {name}")
+        for name, value in read_assignments(typed, "--null")
+    }
+
+
+def _point(question: Question, design: Design, wanted: Wanted) -> Point | None:
+    if wanted.at is None:
+        return None
+    return question.point(wanted.at, [*design.numeric_names, *design.category_names])
+
+
+def line_problem(question: Question, design: Design, wanted: Wanted) -> simple.LineProblem:
+    x, y = design.regressors[1].numeric_part, design.response
+    point = _point(question, design, wanted)
+    return simple.LineProblem(
+        design.columns[1],
+        design.y,
+        _name(x),
+        _name(y),
+        wanted.alpha,
+        wanted.tail,
+        None if point is None else value_at(x, point),
+        _nulls(wanted.null, design),
+        wanted.method,
+        wanted.both_lines,
+        (lay_out(x), lay_out(y)),
+    )
+
+
+def _line(question: Question, design: Design, wanted: Wanted) -> Piece:
+    problem = line_problem(question, design, wanted)
+    piece = simple.line_piece(problem)
+    return (
+        trends.decoded_line(piece, question.codes, problem.at)
+        if _decodes_as_line(question, design)
+        else piece
+    )
+
+
+def _decodes_as_line(question: Question, design: Design) -> bool:
+    return (
+        bool(question.codes)
+        and isinstance(design.response, Name)
+        and design.regressors[1].numeric_part == Name("x")
+    )
+
+
+def _general(question: Question, design: Design, wanted: Wanted) -> list[Piece]:
+    if wanted.both_lines:
+        raise InputError('--both-lines needs a plain straight line, such as "y ~ x", with no weights.')
+    if wanted.method == "deviations" and not (design.intercept and len(design.regressors) <= MOST_BY_HAND):
+        raise InputError(
+            "--method deviations needs an intercept and at most two other terms. Use sums or matrix."
+        )
+    problem = LinearProblem(design, wanted.alpha, wanted.tail, _nulls(wanted.null, design), wanted.method)
+    point = _point(question, design, wanted)
+    return [model_piece(problem), *([] if point is None else [prediction_piece(problem, point)])]
+
+
+def _answer(question: Question, design: Design, wanted: Wanted) -> Answer:
+    opening = (
+        [trends.codes_piece(question.codes, question.data, question.originals)] if question.codes else []
+    )
+    if wanted.select:
+        from symreg.regression.linear.selection import selected
+
+        design, working = selected(design, wanted.select, wanted.alpha)
+        opening.append(working)
+    as_line = is_line(design) and wanted.method != "matrix"
+    fit = [_line(question, design, wanted)] if as_line else _general(question, design, wanted)
+    pieces = [*opening, *fit]
+    if question.codes and not (as_line and _decodes_as_line(question, design)):
+        pieces.append(trends.decoding_piece(design, question.codes, wanted.at is not None))
+    if wanted.at is not None and "y" not in question.codes and (back := untransformed_piece(design.response)):
+        pieces.append(back)
+    if wanted.versus is not None:
+        from symreg.regression.linear.comparison import comparison_piece
+
+        pieces.append(comparison_piece(design, question.smaller_design(wanted.versus, design)))
+    if wanted.diagnostics:
+        from symreg.regression.linear.residual_analysis import diagnostics_piece
+
+        pieces.append(diagnostics_piece(design, assembled("", fit).work))
+    return assembled(simple.TITLE if as_line else title_of(design), pieces)
+
+
+def fit_linear(question: Question, designs: Sequence[Design], wanted: Wanted) -> Answer:
+    """Several responses are fitted one after another, to the same rows."""
+    if len(designs) == 1:
+        return _answer(question, designs[0], wanted)
+    answers = {f"[{_name(design.response)}]": _answer(question, design, wanted) for design in designs}
+
+    def write(page: Page) -> None:
+        page.say("Each response has its own least squares fit, with the same matrix $X$.")
+        for (suffix, answer), design in zip(answers.items(), designs, strict=True):
+            if page.find is None or any(key.endswith(suffix) for key in page.find):
+                page.section("Response: {y}", part=True, y=lay_out(design.response))
+                answer.write(page.on(answer.work, suffix))
+
+    first = next(iter(answers.values()))
+    parts = {suffix: answer.work for suffix, answer in answers.items()}
+    return replace(first, title="Regression with several responses", write=write, based_on=None, parts=parts)

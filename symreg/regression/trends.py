@@ -1,0 +1,167 @@
+"""A fit in coded variables: choosing a code for the years, and decoding whatever was fitted."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from fractions import Fraction
+from itertools import pairwise
+from math import comb
+
+from symreg.core.blocks import Equation
+from symreg.core.columns import LONG, Column
+from symreg.core.expressions import Binary, Constant, Expression, Name, added, formula, substitute
+from symreg.core.layout import lay_out
+from symreg.core.markup import maths
+from symreg.core.maths import Math
+from symreg.core.matrices import Vector
+from symreg.core.numbers import Number, as_fraction
+from symreg.core.page import Page
+from symreg.core.sheets import Sheet, define
+from symreg.core.work import Given
+from symreg.reading.frames import Selection
+from symreg.regression import coding
+from symreg.regression.coding import Code
+from symreg.regression.inference import combination, digits_to_predict
+from symreg.regression.linear.design import Design
+from symreg.regression.linear.naming import Naming
+from symreg.regression.linear.terms import powers_of
+from symreg.regression.pieces import Piece
+
+
+def centring(name: str, column: Column) -> Code:
+    """Evenly spaced values become …, −1, 0, 1, … or, if they are even in number, …, −3, −1, 1, 3, …
+
+    Other values only have a middle one taken away.
+    """
+    unit: Number = Fraction(1)
+    if len(column) > LONG:
+        origin: Number = Fraction(round(as_fraction(column.total() / len(column))))
+    else:
+        values = sorted(set(column))
+        steps = {after - before for before, after in pairwise(values)}
+        origin = values[len(values) // 2]
+        if len(steps) == 1:
+            origin, unit = (values[0] + values[-1]) / 2, steps.pop() / (2 - len(values) % 2)
+    written: Expression = Name(name)
+    if origin:
+        written = Binary("-" if origin > 0 else "+", written, Constant(abs(origin)))
+    return Code(
+        "x", name, written if unit == 1 else Binary("/", written, Constant(unit)), Name(name), origin, unit
+    )
+
+
+def codes_piece(codes: Mapping[str, Code], data: Selection, originals: Mapping[str, Column]) -> Piece:
+    """The opening of a coded solution: each code, and its values beside the original ones."""
+    sheet, given = Sheet(), dict[str, Given]()
+    for coded in codes:
+        pair = (f"{coded}_original", coding._name(codes, coded)), (f"{coded}_coded", maths(coded))
+        sheet = Sheet(sheet, *(define(key, symbol, "column of data", reported=False) for key, symbol in pair))
+        given |= {pair[0][0]: originals[coded], pair[1][0]: data.numbers[coded]}
+
+    def write(page: Page) -> None:
+        page.section("Coding")
+        coding.write_codes(page, codes)
+        page.worksheet(list(sheet), "", untotalled=list(sheet))
+
+    return Piece(write, sheet, given)
+
+
+def decoded_line(line: Piece, codes: Mapping[str, Code], at: Number | None) -> Piece:
+    """The line's own piece, with the way back."""
+    given = dict(line.given)
+    if at is not None and (code := codes.get("x")) and isinstance(code.inner, Name):
+        del given["x0"]  # so that it is worked out from the original value
+        given["x0_decoded"] = at * code.unit + code.origin
+
+    def write(page: Page) -> None:
+        line.write(page)
+        coding.write_decoding(page, codes)
+
+    return replace(
+        line, write=write, sheet=Sheet(line.sheet, coding.decoding(codes, at is not None)), given=given
+    )
+
+
+def _degree(design: Design) -> int | None:
+    """That of a polynomial in x that has every power, in order."""
+    wanted = [powers_of(formula(f"x^{power}")) for power in range(len(design.regressors))]
+    return (
+        len(wanted) - 1
+        if [each.powers for each in design.regressors] == wanted and not design.offset
+        else None
+    )
+
+
+def _expanded(design: Design, codes: Mapping[str, Code]) -> Sheet:
+    """Each coefficient of Σb((t − origin)/unit)^j once it is multiplied out, by the binomial theorem."""
+    coefficients = Naming(design).coefficients
+    x_origin, x_unit = (codes["x"].origin, codes["x"].unit) if "x" in codes else (Fraction(0), Fraction(1))
+    quantities = []
+    for power, each in enumerate(coefficients):
+        terms = []
+        for higher in range(power, len(coefficients) if x_origin else power + 1):
+            term: Expression = Name(coefficients[higher].key)
+            if (ways := comb(higher, power)) > 1:
+                term = Binary("*", Constant(Fraction(ways)), term)
+            if higher > power:
+                term = Binary("*", term, _power(-x_origin, higher - power))
+            terms.append(Binary("/", term, _power(x_unit, higher)) if higher and x_unit != 1 else term)
+        value = added(terms)
+        if code := codes.get("y"):
+            value = value if code.unit == 1 else Binary("*", Constant(code.unit), value)
+            value = Binary("+", Constant(code.origin), value) if code.origin and not power else value
+        symbol = maths("{b} ′", b=each.symbol)
+        quantities.append(
+            define(f"{each.key}_decoded", symbol, "coefficient in the original variables", value)
+        )
+    return Sheet(*quantities)
+
+
+def _power(base: Number, exponent: int) -> Expression:
+    return Constant(base) if exponent == 1 else Binary("^", Constant(base), Constant(Fraction(exponent)))
+
+
+def decoding_piece(design: Design, codes: Mapping[str, Code], predicting: bool) -> Piece:
+    """A polynomial is multiplied out in the original variables; any other model has its codes put in."""
+    plain = design.response == Name("y") or "y" not in codes
+    coefficients = _expanded(design, codes) if _degree(design) and plain else Sheet()
+    prediction = coding.decoding(codes, True).only("y_hat_decoded") if predicting and plain else Sheet()
+    if not any(each.formula for each in prediction.values()) or not isinstance(design.response, Name):
+        prediction = Sheet()
+
+    def put_in(expression: Expression, inner: bool = False) -> Math:
+        swaps = {coded: code.inner if inner else code.written for coded, code in codes.items()}
+        names = {code.original: coding._name(codes, coded) for coded, code in codes.items()}
+        return lay_out(
+            substitute(expression, swaps),
+            lambda part: names.get(part.key) if isinstance(part, Name) else None,
+        )
+
+    def terms(values: Vector, inner: bool = False) -> list[tuple[Number, Math | None]]:
+        pairs = zip(values, design.regressors, strict=True)
+        return [(b, put_in(each.numeric_part, inner) if each.powers else None) for b, each in pairs]
+
+    def write(page: Page) -> None:
+        page.section("In the original variables")
+        if not design.fit.dependencies and not design.category_names:
+            extra = digits_to_predict(design.fit.solution, design.products, page.style)
+            right, exact = combination(terms(design.fit.solution), page.style, extra)
+            page.add(
+                Equation(put_in(design.target), (("=" if exact else "≈", right),), ("the codes put in",))
+            )
+        page.work_out(*coefficients)
+        if coefficients and page.work.defined(*coefficients) and page.wants(""):
+            page.add(multiplied_out(page))
+        page.work_out(*prediction)
+
+    def multiplied_out(page: Page) -> Equation:
+        """In the original variable the terms nearly cancel, so the coefficients need many more digits."""
+        numbers = dict(design.data.numbers)
+        numbers |= {coded: numbers[coded] * code.unit + code.origin for coded, code in codes.items()}
+        original = replace(design, data=replace(design.data, numbers=numbers))
+        b = [page.work.number(key) for key in coefficients]
+        right, exact = combination(
+            terms(b, True), page.style, digits_to_predict(b, original.products, page.style)
+        )
+        return Equation(put_in(design.response, True), (("=" if exact else "≈", right),))
+
+    return Piece(write, Sheet(coefficients, prediction))
