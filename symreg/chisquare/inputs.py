@@ -17,7 +17,7 @@ from symreg.reading.numbers import is_dash, is_number
 from symreg.reading.sources import Content
 from symreg.reading.tables import CountTable, read_count_table
 
-_OBSERVED_NAMES = ("observed", "obs", "o", "frequency", "freq", "f", "count", "counts", "n")
+_OBSERVED_NAMES = ("observed", "obs", "o", "frequency", "freq", "f", "count", "counts")
 _EXPECTED_NAMES = ("expected", "exp", "e", "share", "proportion", "probability", "p", "ratio")
 
 

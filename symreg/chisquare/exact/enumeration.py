@@ -60,10 +60,20 @@ def _arrangement_bits(counts: Sequence[int]) -> float:
     return sum(map(log2_choose, accumulate(counts), counts))
 
 
+def _oriented(table: Sequence[Sequence[int]]) -> Sequence[Sequence[int]]:
+    """Rows are filled one at a time, and short rows merge best. But a rare row is quickest filled whole."""
+    wide, tall = sorted((table, list(zip(*table, strict=True))), key=len)
+
+    def log2_tables(rows: Sequence[Sequence[int]]) -> float:
+        return sum(log2_choose(size + len(rows[0]) - 1, size) for size in sorted(map(sum, rows))[:-1])
+
+    rare = log2_tables(wide) < min(log2_tables(tall), math.log2(MOST_STEPS))
+    return wide if rare else tall
+
+
 def fisher_p(table: Sequence[Sequence[int]]) -> Fraction:
     """Over the tables with these margins. A table's weight is the product of its columns' arrangements."""
-    if len(table) < len(table[0]):
-        table = list(zip(*table, strict=True))
+    table = _oriented(table)
     sizes = sorted(map(sum, table))
     columns = list(zip(*table, strict=True))
     budget = _Budget(_arrangement_bits(sizes))

@@ -58,7 +58,7 @@ class Count(ABC):
             return Fraction(*self.weight(outcome))
         with working_bits(current_bits() + _GUARD_BITS):
             precise = exp(self.log_probability(outcome))
-        return precise * approximate(1)  # back to the working precision, at which a tie is seen as one
+        return precise * approximate(1)  # back to the working precision
 
     def at_most(self, outcome: int) -> Number:
         return self._tail(outcome, -1) if outcome <= self.mode else 1 - self._tail(outcome + 1, 1)
@@ -80,11 +80,16 @@ class Count(ABC):
 
     def no_likelier(self, observed: int) -> tuple[int, int]:
         """The outcomes no likelier than this one are those up to the first number and from the second."""
-        limit = self.probability(observed)
         rising, falling = range(self.low, self.mode + 1), range(self.mode + 1, self.high + 1)
-        left = bisect_left(rising, True, key=lambda outcome: self.probability(outcome) > limit)
-        right = bisect_left(falling, True, key=lambda outcome: self.probability(outcome) <= limit)
+        with working_bits(current_bits() + _GUARD_BITS):
+            limit = self._likelihood(observed)
+            left = bisect_left(rising, True, key=lambda outcome: self._likelihood(outcome) > limit)
+            right = bisect_left(falling, True, key=lambda outcome: self._likelihood(outcome) <= limit)
         return rising.start + left - 1, falling.start + right
+
+    def _likelihood(self, outcome: int) -> Number:
+        """Rises with the probability. Logarithms that differ only by rounding noise compare as equal."""
+        return Fraction(self.weight(outcome)[0]) if self.in_integers else self.log_probability(outcome)
 
 
 class Binomial(Count):

@@ -26,6 +26,7 @@ from symreg.core.worksheets import MOST_ROWS
 MOST_SIMULATED = 10**9  # subjects
 _CHEAP_BITS = 2000
 _MOST_TERMS = 12
+_MOST_SPELLED_OUT = 1000  # subjects; past this the binomial coefficients are of no use to anyone
 _TOO_LARGE = "the counts are too large for the exact test"
 
 
@@ -145,17 +146,12 @@ def _outcomes(
     return Table(tuple(map(text, (*cells, "Probability", "Counted"))), tuple(rows))
 
 
-def _observed_probability(page: Page, written: Expression, count: Count, observed: int, about: str) -> None:
+def _observed_probability(page: Page, written: Expression, count: Count, observed: int, n: int) -> Equation:
     left = maths("P(X = {x})", x=observed)
-    if (
-        count.bits <= _CHEAP_BITS
-        and page.work.defined("p_less")
-        and isinstance(page.work.evaluate(written), Fraction)
-    ):
-        page.add(page.line(written, left), about)
-    else:
-        result = page.style.numeral(count.probability(observed))
-        page.add(Equation(left, (("=", page.symbol(written)), (result.relation, result.math))), about)
+    if n <= _MOST_SPELLED_OUT:
+        return page.line(written, left)
+    result = page.style.numeral(count.probability(observed))
+    return Equation(left, (("=", page.symbol(written)), (result.relation, result.math)))
 
 
 def binomial_test(
@@ -166,7 +162,7 @@ def binomial_test(
 
     def introduce(page: Page, about: str) -> None:
         terms = Sheet(BINOMIAL_TEST.only("trials", "p0"), define("x", "x", "outcome"))
-        own = page.on(Work(terms, {"trials": trials, "p0": chance, "x": successes, "p_less": 0}))
+        own = page.on(Work(terms, {"trials": trials, "p0": chance, "x": successes}))
         own.say(
             "Let $X$ be {counting}. If $H_0$ is true, $X$ is binomial with {n} and {p}.",
             about,
@@ -174,7 +170,7 @@ def binomial_test(
             n=own.equals("trials"),
             p=own.equals("p0"),
         )
-        _observed_probability(own, BINOMIAL_PROBABILITY, count, successes, about)
+        own.add(_observed_probability(own, BINOMIAL_PROBABILITY, count, successes, trials), about)
 
     return _one_count("the exact binomial test", count, successes, tail, introduce, {"$x$": int}, sheet)
 
@@ -189,7 +185,7 @@ def fisher_two_by_two(table: Sequence[Sequence[int]], tail: Tail) -> ExactTest:
             "Let $X$ be its count; the cells are $a, b$ in the first row and $c, d$ in the second.",
             about,
         )
-        _observed_probability(page, HYPERGEOMETRIC, count, a, about)
+        page.add(_observed_probability(page, HYPERGEOMETRIC, count, a, a + b + c + d), about)
 
     cells: dict[str, Callable[[int], int]] = {
         "$a$": lambda x: x,
@@ -246,6 +242,11 @@ def _write_simulation(page: Page) -> None:
     page.work_out("p_exact", note="simulated")
     if page.wants("p_exact"):
         page.add(replace(page.line("se_simulated", "se"), key="se_simulated"), "p_exact")
+    if work.number("p_exact") * work.number("samples") < 1:
+        page.say(
+            "No random sample was as unlikely as the one observed, so the true p-value may be far smaller.",
+            "p_exact",
+        )
     if abs(work.number("p_exact") - work.number("alpha")) < work.number("se_simulated") * 3:
         page.caution(
             "The simulated p-value is within three standard errors of $α$, so the full sum might {act} $H_0$.",

@@ -99,7 +99,7 @@ EXPONENTIAL = Family(
     "an exponential",
     Sheet(define("lambda", "λ", "rate of the exponential distribution", "1/mean", POSITIVE)),
     _spelled(lambda_="rate lambda λ", mu=f"{_MEAN} theta θ scale"),
-    below=_rate("1 - exp(-rate*cut)"),
+    below=_rate("1 - exp(-(rate*cut))"),
     quantile=_rate("-ln(1 - below)/rate"),
 )
 UNIFORM = Family(

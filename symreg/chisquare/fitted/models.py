@@ -7,7 +7,7 @@ from fractions import Fraction
 from symreg.chisquare.fitted.continuous import fit_continuous, fit_uniform
 from symreg.chisquare.fitted.discrete import fit_discrete
 from symreg.chisquare.fitted.families import UNIFORM, Fit
-from symreg.chisquare.fitted.scores import fit_equally_likely, tally
+from symreg.chisquare.fitted.scores import DOUBLE_NOISE, fit_equally_likely, tally
 from symreg.chisquare.goodness import MOST_CLASSES, Model, Sample
 from symreg.chisquare.shares import equal_shares
 from symreg.core.columns import LONG, Column
@@ -57,7 +57,10 @@ def fit_to_frequencies(fit: Fit, sample: Sample, labelled: bool) -> Model:
 
 
 def _all_whole(scores: Column) -> bool:
-    return not (scores.floats() % 1).any() if len(scores) > LONG else all(map(is_whole, scores))
+    if len(scores) <= LONG:
+        return all(map(is_whole, scores))
+    doubles = scores.floats()
+    return bool(abs(doubles - doubles.round()).max() <= DOUBLE_NOISE * abs(doubles).max())
 
 
 def fit_to_scores(

@@ -1,6 +1,6 @@
 """Raw scores, tallied into the user's classes or cut into equally likely ones."""
 
-from bisect import bisect_left, bisect_right
+import operator
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -21,25 +21,36 @@ from symreg.core.sheets import Sheet
 from symreg.core.work import Given, Work
 from symreg.reading.classes import Interval, boundaries
 
+DOUBLE_NOISE = 1e-10  # a long column's doubles are nearer than this, relative to the largest
 _USUAL_BINS = 10
 _SCORES_PER_BIN = 5
 _MOST_LABEL_DIGITS = 20
 
 
 class Ranked:
-    """Scores in order. A long column is ranked as doubles, which keep decimals of 15 digits apart."""
+    """Scores in order. In a long column, doubles settle all but the scores that are next to the limit."""
 
     def __init__(self, scores: Column) -> None:
-        self._long = len(scores) > LONG
-        self._cells: list[Number] = [] if self._long else sorted(scores)
-        if self._long:
-            self._doubles = scores.floats().copy()
-            self._doubles.sort()
+        self._scores = scores
+        if len(scores) > LONG:
+            doubles = scores.floats()
+            self._order = doubles.argsort()
+            self._doubles = doubles[self._order]
 
     def below(self, limit: Number, or_equal: bool = False) -> int:
-        if self._long:
-            return int(self._doubles.searchsorted(float(limit), "right" if or_equal else "left"))
-        return (bisect_right if or_equal else bisect_left)(self._cells, limit)
+        settled, near = 0, self._scores
+        if len(near) > LONG:
+            reach = DOUBLE_NOISE * max(abs(self._doubles[0]), abs(self._doubles[-1]))
+            settled = int(self._doubles.searchsorted(float(limit) - reach))
+            rows = self._order[settled : self._doubles.searchsorted(float(limit) + reach, "right")]
+            if not len(rows):
+                return settled
+            near = near.take(rows)
+        holds = operator.le if or_equal else operator.lt
+        low, high = near.extremes()
+        if holds(low, limit) == holds(high, limit):
+            return settled + len(near) * holds(low, limit)
+        return settled + sum(holds(score, limit) for score in near)
 
 
 def _frequencies(cumulative: Sequence[int], n: int) -> list[int]:
