@@ -10,7 +10,13 @@ from symreg.core.plots import MOST_SKETCHED, Curve, ScatterPlot
 from symreg.core.sheets import Domain, Sheet, define
 from symreg.core.work import Work
 from symreg.regression import formulas
-from symreg.regression.inference import fitted_equation, write_extrapolation, write_interval, write_t_test
+from symreg.regression.inference import (
+    digits_to_predict,
+    fitted_equation,
+    write_extrapolation,
+    write_interval,
+    write_t_test,
+)
 from symreg.regression.simple import LineProblem, line_work, write_sums
 
 _ROOT = "sqrt((Syy - ratio*Sxx)^2 + 4*ratio*Sxy^2)"
@@ -68,7 +74,9 @@ def _write(page: Page, problem: LineProblem, ordinary: Work) -> None:
     page.work_out("b1", "b0")
     if not work.defined("b1"):
         return
-    page.add(fitted_equation(y, [(work.number("b0"), None), (work.number("b1"), x)], page.style), "b0")
+    b = [work.number("b0"), work.number("b1")]
+    extra = digits_to_predict(b, problem.products, page.style)
+    page.add(fitted_equation(y, [(b[0], None), (b[1], x)], page.style, extra), "b0")
     if ordinary.defined("b1"):
         slope = page.on(ordinary).equals("b1")
         page.say("Ordinary least squares, which takes $x$ to be free of error, gives {slope}.", slope=slope)

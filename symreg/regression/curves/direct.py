@@ -148,7 +148,7 @@ def _from_straight_line(problem: CurveProblem) -> Array | None:
 def _work(problem: CurveProblem, fit: Fit, y: Column) -> Work:
     keys = parameter_keys(problem.parameters)
     sheet = Sheet(first_step_sheet(problem), direct_sheet(problem))
-    given = data_of(problem) | fit.first_step.given(list(keys.values())) | {"rank": len(keys)}
+    given = data_of(problem) | fit.first_step.given(list(keys.values())) | {"parameters": len(keys)}
     given |= {f"null_{keys[name]}": value for name, value in problem.nulls.items()}
     known: dict[str, Given] = {"y_observed": y}
     if problem.n > LONG:

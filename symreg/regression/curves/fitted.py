@@ -8,7 +8,7 @@ from symreg.core.columns import Column
 from symreg.core.equations import inline
 from symreg.core.errors import UndefinedError
 from symreg.core.evaluation import evaluate
-from symreg.core.expressions import Binary, Call, Expression, Name, Negative, substitute
+from symreg.core.expressions import Expression, Name, Negative, substitute
 from symreg.core.layout import lay_out
 from symreg.core.markup import listed, maths
 from symreg.core.maths import Math, variable
@@ -19,32 +19,13 @@ from symreg.core.plots import MOST_SKETCHED, Curve, ScatterPlot
 from symreg.core.work import Work
 from symreg.regression.curves.formulas import parameter_keys, squares
 from symreg.regression.curves.problem import CurveProblem
+from symreg.regression.curves.transformations import tidied
 from symreg.regression.inference import grid_over, write_extrapolation
 from symreg.render.linear import linear
 
 _CURVE_POINTS = 160
 _CHECKED_ROWS = 8
 _MOST_EXTRA_DIGITS = 12
-
-
-def tidied(expression: Expression) -> Expression:
-    """Minus signs moved outwards and absorbed, so that a + (−2)x reads a − 2x."""
-    match expression:
-        case Negative(operand):
-            inner = tidied(operand)
-            return inner.operand if isinstance(inner, Negative) else Negative(inner)
-        case Call(name, arguments):
-            return Call(name, tuple(map(tidied, arguments)))
-        case Binary(operator, left, right):
-            left, right = tidied(left), tidied(right)
-            if operator in "+-" and isinstance(right, Negative):
-                return Binary("-" if operator == "+" else "+", left, right.operand)
-            if operator in "*/" and isinstance(left, Negative):
-                return tidied(Negative(Binary(operator, left.operand, right)))
-            if operator in "*/" and isinstance(right, Negative):
-                return Negative(Binary(operator, left, right.operand))
-            return Binary(operator, left, right)
-    return expression
 
 
 def model_equation(problem: CurveProblem) -> Math:

@@ -1,11 +1,12 @@
 """The formulas of a fitted curve. Users' names are symbols on the page, and keys only where none clashes."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from symreg.core.expressions import Expression, Name, formula, substitute
 from symreg.core.layout import lay_out
 from symreg.core.markup import maths
-from symreg.core.maths import Accent, Math, variable
+from symreg.core.maths import Accent, Math, Ratio, variable
 from symreg.core.sheets import Quantity, Sheet, define
 from symreg.core.work import Given
 from symreg.regression import formulas as shared
@@ -29,6 +30,12 @@ def in_keys(
     return substitute(expression, {name: Name(key) for name, key in keys.items()})
 
 
+def symbol_for(problem: CurveProblem, *choices: str) -> str:
+    """The first that is not one of the question's own letters, as n is in y = axⁿ."""
+    used = {*problem.parameters, *problem.columns}
+    return next((choice for choice in choices if choice not in used), choices[-1])
+
+
 def data_of(problem: CurveProblem) -> dict[str, Given]:
     """What `curve_sheet` is given, apart from the parameters."""
     given: dict[str, Given] = {"n": problem.n, "alpha": problem.alpha}
@@ -41,17 +48,17 @@ def curve_sheet(
     problem: CurveProblem, estimates: Mapping[str, Expression] | None = None, sse: str = "SSE"
 ) -> Sheet:
     """The parameters, the fitted values and residuals, and their sum of squares under the key `sse`."""
+    estimate = predicted(lay_out(problem.response))
     parts = [
+        replace(shared.SUMS["n"], symbol=symbol_for(problem, "n", "N", "n_{obs}")),
         *(define(f"column_{name}", variable(name), "data", reported=False) for name in problem.columns),
-        define("w", "w", "w", reported=False),
+        define("w", symbol_for(problem, "w", "W"), "weights", reported=False),
         define("y_observed", None, "response", in_keys(problem, problem.response), reported=False),
         *(
             define(key, variable(name), f"estimate of {name}", (estimates or {}).get(name))
             for name, key in parameter_keys(problem.parameters).items()
         ),
-        define(
-            "fitted", predicted(lay_out(problem.response)), "fitted values", in_keys(problem, problem.curve)
-        ),
+        define("fitted", estimate, "fitted values", in_keys(problem, problem.curve)),
         define("residual", None, "residuals", "y_observed - fitted"),
         define(sse, "SSE", "error sum of squares", f"sum({squares(problem, 'residual')})", NONNEGATIVE),
     ]
@@ -59,14 +66,7 @@ def curve_sheet(
         parts += [
             define(f"at_{name}", variable(name), "value to predict at", reported=False) for name in problem.at
         ]
-        parts.append(
-            define(
-                "y_hat",
-                predicted(lay_out(problem.response)),
-                "predicted value",
-                in_keys(problem, problem.curve, "at"),
-            )
-        )
+        parts.append(define("y_hat", estimate, "predicted value", in_keys(problem, problem.curve, "at")))
     return Sheet(*parts)
 
 
@@ -78,22 +78,27 @@ def information(problem: CurveProblem) -> Math:
     return maths("J ′ J" if problem.weights is None else "J ′ W J")
 
 
+def inverse_symbol(problem: CurveProblem) -> str:
+    return symbol_for(problem, "C", "V", "Q")
+
+
 def direct_sheet(problem: CurveProblem) -> Sheet:
     """The estimates are given, and so are `inverse_a`, from the diagonal of (J′J)⁻¹, and `h0`."""
     mean = "sum(y_observed)/n" if problem.weights is None else "sum(w*y_observed)/sum(w)"
     parts: list[Quantity | Sheet] = [
-        shared.SUMS["n"],
         curve_sheet(problem),
         define("mean_y", Accent(lay_out(problem.response), "bar"), "mean of the response", mean),
         define("SST", "SST", "total sum of squares", f"sum({squares(problem, '(y_observed - mean_y)')})", NONNEGATIVE),
         define("r2", "R^2", "share of the variation explained", FIT["r2"].routes["error"], undefined=shared.SAME_Y),
-        define("rank", "m", "number of parameters", domain=COUNT),
-        FIT.only("df", "MSE", "s").using({"df": "n - rank"}),
+        define("parameters", symbol_for(problem, "m", "q", "M"), "number of parameters", domain=COUNT),
+        FIT.only("df", "MSE").using({"df": "n - parameters"}),
+        replace(FIT["s"], symbol=symbol_for(problem, "s", "s_e")),
     ]  # fmt: skip
     for place, (name, key) in enumerate(parameter_keys(problem.parameters).items(), 1):
-        entry = f"inverse_{key}"
+        entry, index = f"inverse_{key}", f"{place}{',' * (place > 9)}{place}"
+        symbol = f"{inverse_symbol(problem)}_{{{index}}}"
         parts += [
-            define(entry, f"C_{{{place}{',' * (place > 9)}{place}}}", "diagonal entry of (J′J)⁻¹", reported=False),
+            define(entry, symbol, "diagonal entry of (J′J)⁻¹", reported=False),
             shared.inference(key, variable(name), formula("s*sqrt(c)", c=entry), problem.tail, name in problem.nulls),
         ]  # fmt: skip
     if problem.at is not None:
@@ -105,9 +110,10 @@ def direct_sheet(problem: CurveProblem) -> Sheet:
 def first_step_sheet(problem: CurveProblem) -> Sheet:
     """One undamped step from `start_a` to `next_a`. `step_a` and the columns of J, `partial_a`, are given."""
     curve = in_keys(problem, problem.curve, stage="start")
+    f, e = symbol_for(problem, "f", "g", "φ"), symbol_for(problem, "e", "r", "ε")
     parts = [
-        define("fitted_start", "f", "values of the curve at the start", curve, reported=False),
-        define("residual_start", "e", "residuals at the start", "y_observed - fitted_start", reported=False),
+        define("fitted_start", f, "values of the curve at the start", curve, reported=False),
+        define("residual_start", e, "residuals at the start", "y_observed - fitted_start", reported=False),
         define(
             "SSE_start", "SSE^{(0)}", "error sum of squares at the start",
             f"sum({squares(problem, 'residual_start')})", NONNEGATIVE, reported=False,
@@ -115,9 +121,10 @@ def first_step_sheet(problem: CurveProblem) -> Sheet:
     ]  # fmt: skip
     for name, key in parameter_keys(problem.parameters).items():
         own, moved = variable(name), formula("start + step", start=f"start_{key}", step=f"step_{key}")
+        slope = Ratio(maths(f"∂{f}"), maths("∂{a}", a=own))
         parts += [
             define(f"start_{key}", maths("{a}^{(0)}", a=own), f"starting value of {name}", reported=False),
-            define(f"partial_{key}", maths("frac(∂f)(∂{a})", a=own), f"derivative by {name}", reported=False),
+            define(f"partial_{key}", slope, f"derivative by {name}", reported=False),
             define(f"step_{key}", maths("δ_{{a}}", a=own), f"first step in {name}", reported=False),
             define(f"next_{key}", maths("{a}^{(1)}", a=own), f"{name} after one step", moved, reported=False),
         ]

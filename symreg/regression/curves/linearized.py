@@ -8,7 +8,7 @@ from symreg.core.blocks import Equation
 from symreg.core.columns import LONG
 from symreg.core.equations import inline
 from symreg.core.errors import InputError
-from symreg.core.expressions import Binary, Expression, Name, substitute
+from symreg.core.expressions import Binary, Expression, Name, names_in, substitute
 from symreg.core.layout import lay_out
 from symreg.core.markup import listed, maths
 from symreg.core.page import ALWAYS, Page
@@ -17,16 +17,15 @@ from symreg.core.work import Work
 from symreg.regression import formulas
 from symreg.regression.curves.fitted import (
     model_equation,
-    tidied,
     write_curve,
     write_prediction,
     write_residuals,
 )
-from symreg.regression.curves.formulas import curve_sheet, data_of, in_keys, parameter_keys
+from symreg.regression.curves.formulas import curve_sheet, data_of, in_keys, parameter_keys, symbol_for
 from symreg.regression.curves.problem import CurveProblem
-from symreg.regression.curves.transformations import INTERCEPT, SLOPE, Straightened, straighten
-from symreg.regression.inference import fitted_equation
-from symreg.regression.simple import write_normal_equations
+from symreg.regression.curves.transformations import INTERCEPT, SLOPE, Straightened, straighten, tidied
+from symreg.regression.inference import digits_to_predict, fitted_equation
+from symreg.regression.simple import LineProblem, write_normal_equations
 
 _FORMS = "y = a*exp(b*x), y = a*b^x, y = a*x^b, y = a + b/x, y = 1/(a + b*x) and y = a*x/(b + x)"
 _SUMS = {"sum_x": "x", "sum_y": "y", "sum_x2": "x^2", "sum_xy": "x*y", "sum_y2": "y^2"}
@@ -74,11 +73,12 @@ def _line_sheet(problem: CurveProblem) -> Sheet:
     """The straight line's own sheet, written in X, Y, A and B."""
     (x, y), (a, b) = _letters(problem, "XY", "UV", "ZW"), _letters(problem, "AB", "CD", "PQ")
     capitals = str.maketrans({"x": x, "y": y, "ȳ": f"{y}\u0304", "ŷ": f"{y}\u0302"})
+    others = {"r": symbol_for(problem, "r", "r_{xy}"), "s": symbol_for(problem, "s", "s_e")}
     keys = _line_keys(problem) | {"fitted": "fitted_line", "residual": "residual_line"}
     names = {usual: Name(key) for usual, key in keys.items()}
 
     def relettered(quantity: Quantity) -> Quantity:
-        symbol = {"b0": a, "b1": b}.get(quantity.key, quantity.symbol)
+        symbol = {"b0": a, "b1": b, **others}.get(quantity.key, quantity.symbol)
         return replace(
             quantity,
             key=keys.get(quantity.key, quantity.key),
@@ -114,18 +114,21 @@ def _write(page: Page, problem: CurveProblem, line: Straightened) -> None:
     intercept, slope = _line_keys(problem).values()
     _write_transformation(page, problem, line)
     page.section("Worksheet, with {n}", n=page.equals("n"))
-    raw = [Name(f"column_{name}") for name in problem.columns if Name(name) not in (line.x, line.y)]
+    used = [*problem.predictors, *names_in(problem.response)]
+    raw = [Name(f"column_{name}") for name in used if Name(name) not in (line.x, line.y)]
     sums = [column for key, column in _SUMS.items() if page.wants(key)]
     if sums:
         page.worksheet([*raw, *sums], " ".join(_SUMS), untotalled=raw)
-    if intercept == "b0" and work.defined(slope) and page.wants(""):
-        write_normal_equations(page)
+    if work.defined(slope) and page.wants(""):
+        page.section("Normal equations")
+        write_normal_equations(page, intercept, slope)
     page.section("The straight line")
     page.work_out("mean_x", "mean_y", "Sxx", "Sxy", slope, intercept)
     if not work.defined(slope):
         return
-    terms = [(work.number(intercept), None), (work.number(slope), page.symbol("x"))]
-    page.add(fitted_equation(page.symbol("y"), terms, page.style))
+    b = [work.number(intercept), work.number(slope)]
+    extra = digits_to_predict(b, LineProblem(work.column("x"), work.column("y")).products, page.style)
+    page.add(fitted_equation(page.symbol("y"), [(b[0], None), (b[1], page.symbol("x"))], page.style, extra))
     page.work_out("Syy")
     page.work_out("r", note="for the transformed data")
     page.section("Back to the curve")
@@ -152,7 +155,7 @@ def _write_transformation(page: Page, problem: CurveProblem, line: Straightened)
     intercept, slope = _line_keys(problem).values()
     page.section("Transformation")
     if line.y != problem.response:
-        page.say(f"Rearrange {{model}}, taking {line.method}:", ALWAYS, model=model_equation(problem))
+        page.say(f"{line.method} {{model}}:", ALWAYS, model=model_equation(problem))
         right = tidied(Binary("+", line.intercept, Binary("*", line.slope, line.x)))
         page.add(Equation(lay_out(line.y), (("=", lay_out(right)),)), ALWAYS)
     meanings = {"y": line.y, "x": line.x, intercept: line.intercept, slope: line.slope}

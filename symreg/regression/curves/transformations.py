@@ -37,7 +37,7 @@ INTERCEPT, SLOPE = "`intercept", "`slope"
 class Straightened:
     """y = intercept + slope·x, in the user's names."""
 
-    method: str  # reads on from "Taking"
+    method: str  # an instruction, which the model completes
     y: Expression
     x: Expression
     intercept: Expression
@@ -57,6 +57,9 @@ class _Term(NamedTuple):
         powers = Counter(dict(self.powers))
         powers.update(dict(other.powers))
         return _Term(self.factor * other.factor, tuple((part, n) for part, n in powers.items() if n))
+
+    def inverted(self) -> "_Term":
+        return _Term(1 / self.factor, tuple((part, -n) for part, n in self.powers))
 
     def written(self) -> Expression:
         top, bottom = self._side(abs(self.factor.numerator), 1), self._side(self.factor.denominator, -1)
@@ -110,6 +113,10 @@ class _Expander:
                 return _times(self.terms(left), self.terms(right))
             case Binary("/", left, right):
                 return _times(self.terms(left), self.reciprocal(right))
+            case Binary("^", Name(key), Constant(Fraction(denominator=1) as power)) if (
+                key not in self._parameters and 0 < power < 10
+            ):
+                return [_Term(Fraction(1), ((Name(key), power.numerator),))]
             case Binary("+" | "-" as sign, left, right) if self.has_parameter(part):
                 return self.terms(left) + (self.terms(right) if sign == "+" else _negated(self.terms(right)))
         return self._unmixed(part)
@@ -126,7 +133,7 @@ class _Expander:
                 return self.terms(base)
         if len(terms := self.terms(part)) != 1:
             raise _NotStraightError
-        return [_Term(1 / terms[0].factor, tuple((each, -n) for each, n in terms[0].powers))]
+        return [terms[0].inverted()]
 
     def logarithm(self, part: Expression) -> list[_Term]:
         match part:
@@ -145,6 +152,26 @@ class _Expander:
         return self._unmixed(Call(self._logarithm, (part,)))
 
 
+def tidied(expression: Expression) -> Expression:
+    """Minus signs moved outwards and absorbed, so that a + (−2)x reads a − 2x."""
+    match expression:
+        case Negative(operand):
+            inner = tidied(operand)
+            return inner.operand if isinstance(inner, Negative) else Negative(inner)
+        case Call(name, arguments):
+            return Call(name, tuple(map(tidied, arguments)))
+        case Binary(operator, left, right):
+            left, right = tidied(left), tidied(right)
+            if operator in "+-" and isinstance(right, Negative):
+                return Binary("-" if operator == "+" else "+", left, right.operand)
+            if operator in "*/" and isinstance(left, Negative):
+                return tidied(Negative(Binary(operator, left.operand, right)))
+            if operator in "*/" and isinstance(right, Negative):
+                return Negative(Binary(operator, left, right.operand))
+            return Binary(operator, left, right)
+    return expression
+
+
 def straighten(problem: CurveProblem) -> Straightened | None:
     """None if the curve has no straight-line form with one parameter for each of A and B."""
     natural = any(isinstance(part, Call) and part.function == "exp" for part in walk(problem.curve))
@@ -153,16 +180,18 @@ def straighten(problem: CurveProblem) -> Straightened | None:
     left, right = problem.response, problem.curve
     while len(problem.parameters) == 2:
         for method, y, expand in (
-            ("new variables", left, expander.terms),
+            ("Rearrange", left, expander.terms),
             (
-                f"{'natural' if natural else 'common'} logarithms",
+                f"Take {'natural' if natural else 'common'} logarithms of",
                 Call(logarithm, (left,)),
                 expander.logarithm,
             ),
-            ("reciprocals", Binary("/", ONE, left), expander.reciprocal),
+            ("Take reciprocals of", Binary("/", ONE, left), expander.reciprocal),
         ):
             try:
-                return _as_line(method, y, expand(right), expander)
+                return _as_line(
+                    method if left == problem.response else "Rearrange", y, expand(right), expander
+                )
             except _NotStraightError:
                 continue
         if not (peeled := _peeled(left, right, expander)):
@@ -189,22 +218,26 @@ def _peeled(left: Expression, right: Expression, expander: _Expander) -> tuple[E
 
 
 def _as_line(method: str, y: Expression, terms: list[_Term], expander: _Expander) -> Straightened:
-    coefficients: dict[Expression, list[_Term]] = {}
+    coefficients: dict[_Term, list[_Term]] = {}
     known = [term for term in terms if not any(expander.has_parameter(part) for part, _ in term.powers)]
     for term in (term for term in terms if term not in known):
         data = tuple(
             (part, n) for part, n in term.powers if names_in(part) and not expander.has_parameter(part)
         )
         rest = term._replace(powers=tuple(power for power in term.powers if power not in data))
-        coefficients.setdefault(_Term(Fraction(1), data).written(), []).append(rest)
-    if len(coefficients) != 2 or ONE not in coefficients:
+        coefficients.setdefault(_Term(Fraction(1), data), []).append(rest)
+    if len(coefficients) != 2:
         raise _NotStraightError
-    (x,) = coefficients.keys() - {ONE}
+    y = _total(y, _negated(known))
+    common, other = sorted(coefficients, key=lambda data: bool(data.powers))
+    if common.powers:  # y = ax + bx² is divided through by x
+        method, y = "Rearrange", _Term(Fraction(1), ((y, 1),)).times(common.inverted()).written()
     intercept, slope = (
-        _total(first.written(), rest) for first, *rest in (coefficients[ONE], coefficients[x])
+        _total(first.written(), rest) for first, *rest in map(coefficients.__getitem__, (common, other))
     )
-    way_back = _solved({INTERCEPT: intercept, SLOPE: slope})
-    return Straightened(method, _total(y, _negated(known)), x, intercept, slope, way_back)
+    if not names_in(x := other.times(common.inverted()).written()):
+        raise _NotStraightError
+    return Straightened(method, y, x, intercept, slope, _solved({INTERCEPT: intercept, SLOPE: slope}))
 
 
 def _solved(equations: dict[str, Expression]) -> dict[str, Expression]:

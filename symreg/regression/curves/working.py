@@ -18,7 +18,7 @@ from symreg.core.plots import MOST_SKETCHED, ResidualPlot
 from symreg.core.worksheets import shown_rows
 from symreg.regression.curves.first_step import FirstStep
 from symreg.regression.curves.fitted import model_equation, write_curve, write_prediction, write_residuals
-from symreg.regression.curves.formulas import information, parameter_keys, squares
+from symreg.regression.curves.formulas import information, inverse_symbol, parameter_keys, squares
 from symreg.regression.curves.iteration import Objective, Run
 from symreg.regression.curves.problem import CurveProblem
 from symreg.regression.curves.refinement import Minimum
@@ -84,7 +84,7 @@ def write_direct_fit(page: Page, problem: CurveProblem, fit: Fit) -> None:
         write_prediction(page, problem)
         if page.work.defined("y_hat", "se_mean"):
             note = text(
-                "$g ′ C g$, where $g$ holds the derivatives of $f$ at this point",
+                f"$J_0 {inverse_symbol(problem)} J_0 ′$, where $J_0$ is the row of derivatives at this point"
             )
             page.work_out("h0", note=note)
             write_prediction_intervals(page, problem.tail, (lay_out(problem.response),))
@@ -111,9 +111,10 @@ def _failure(fit: Fit) -> str:
 def _write_start(page: Page, problem: CurveProblem, fit: Fit) -> None:
     page.section("The model and its derivatives")
     page.say(
-        "The model {model} is not linear in its parameters, so the normal equations have no closed solution, "
-        "and {total} is minimised by iteration. With $f$ for the right side, the columns of the Jacobian $J$ are:",
+        "The model {model} is not linear in its parameters, so {total} is minimised by iteration. "
+        "With {f} for the right side, the columns of the Jacobian $J$ are:",
         model=model_equation(problem),
+        f=page.symbol("fitted_start"),
         total=page.symbol(f"sum({squares(problem, 'residual')})"),
     )
     keys = parameter_keys(problem.parameters)
@@ -133,13 +134,12 @@ def _write_start(page: Page, problem: CurveProblem, fit: Fit) -> None:
 
 def _write_first_step(page: Page, problem: CurveProblem, fit: Fit, keys: list[str]) -> None:
     page.section("The first Gauss–Newton step")
-    right = maths("J ′ e" if problem.weights is None else "J ′ W e")
+    e = str(page.work.sheet["residual_start"].symbol)
     page.say(
-        "Near the start, $f$ is replaced by its tangent plane. The step $δ$ is then a linear least squares fit "
-        "of the residuals {e} on the columns of $J$, from ${square} δ = {right}$.",
-        e=maths("e = {difference}", difference=page.symbol("y_observed - fitted_start")),
-        square=information(problem),
-        right=right,
+        "Near the start, {f} is replaced by its tangent plane. The step $δ$ is then a linear least squares fit "
+        "of the residuals {e} on the columns of $J$.",
+        f=page.symbol("fitted_start"),
+        e=maths(f"{e} = {{difference}}", difference=page.symbol("y_observed - fitted_start")),
     )
     data: list[str | Expression] = [*(Name(f"column_{x}") for x in problem.predictors), "y_observed"]
     data += [] if problem.weights is None else ["w"]
@@ -153,14 +153,14 @@ def _write_first_step(page: Page, problem: CurveProblem, fit: Fit, keys: list[st
     page.work_out("SSE_start")
     if (equations := fit.first_step.equations) is None:
         page.say(
-            "Here {square} has no inverse, or all but none, so there is no plain step.",
+            "Here {square} is singular, or too nearly so for a plain step to be of use.",
             square=information(problem),
         )
         return
     about = " ".join(f"step_{key}" for key in keys)
     write_matrix_solution(
         page, equations.square, equations.right, equations.inverse, equations.step, about,
-        problem.weights is not None, letters=("J", "e", "δ"),
+        problem.weights is not None, letters=("J", e, "δ"),
     )  # fmt: skip
     page.work_out(*(f"next_{key}" for key in keys))
     start, *steps = fit.run.steps
@@ -228,7 +228,7 @@ def _write_fit(page: Page, problem: CurveProblem, fit: Fit) -> None:
         page.add(
             Equation(page.symbol("SSE"), (("=", formula), (total.relation, total.math)), key="SSE"), "SSE"
         )
-    page.work_out("df", note=text("$m$ is the number of parameters"))
+    page.work_out("df", note=text("{m} is the number of parameters", m=page.symbol("parameters")))
     page.work_out("MSE", "s")
 
 
@@ -247,7 +247,8 @@ def _write_errors(page: Page, problem: CurveProblem, minimum: Minimum) -> None:
         if problem.weights is None
         else "variances in inverse proportion to the weights",
     )
-    write_matrix(page, maths("C = ({square})^{-1}", square=information(problem)), minimum.inverse, about)
+    name_of_inverse = maths(f"{inverse_symbol(problem)} = ({{square}})^{{-1}}", square=information(problem))
+    write_matrix(page, name_of_inverse, minimum.inverse, about)
     page.work_out(*errors)
     page.section("Confidence intervals")
     for name, key in keys.items():
