@@ -1,35 +1,31 @@
 """Algebra as users write it on paper: 2x, bx², a e^(bx), log y. Parsed against a whitelist, never run."""
 
-import re
 from collections.abc import Collection
 from fractions import Fraction
-from typing import NamedTuple, NoReturn
+from typing import NoReturn, cast
 
-from symreg.core.errors import InputError
-from symreg.core.expressions import Binary, Call, Constant, Expression, Name, Negative
-from symreg.reading.numbers import read_number
+from symreg.core.errors import UndefinedError
+from symreg.core.evaluation import evaluate
+from symreg.core.expressions import (
+    Binary,
+    Call,
+    Constant,
+    Expression,
+    Name,
+    Negative,
+    Operator,
+    children,
+    names_in,
+)
+from symreg.core.numbers import Number
+from symreg.reading.numbers import LARGEST_EXPONENT, quoted, read_number
+from symreg.reading.tokens import FUNCTION_NAMES, Lexer, Token
 
-LONGEST_MODEL = 5000  # characters
 DEEPEST_MODEL = 40
 MOST_OPERATIONS = 250
+HIGHEST_POWER = 100  # of a name; that of a number may be up to LARGEST_EXPONENT
 
-# log is the natural logarithm, as in R and Python.
-FUNCTION_NAMES = {
-    name: name for name in ("sqrt", "exp", "ln", "log10", "log2", "abs", "sin", "cos", "tan", "atan")
-}
-FUNCTION_NAMES |= {"log": "ln", "arctan": "atan"}
-
-_SPELLINGS = str.maketrans("−–×·÷[]{}", "--**/()()")
-_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
-_NUMBER = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
-_WORD = re.compile(rf"[^\W\d{_SUPERSCRIPTS}][^\W{_SUPERSCRIPTS}]*")
-_RAISED = re.compile(f"[{_SUPERSCRIPTS}]+")
-
-
-class Token(NamedTuple):
-    kind: str  # number, name, function, end, or the operator itself
-    text: str
-    position: int
+_FACTORS = ("name", "function", "(")
 
 
 def read_expression(source: str, known: Collection[str] = (), what: str = "the model") -> Expression:
@@ -46,143 +42,137 @@ def read_equation(
     source: str, known: Collection[str] = (), what: str = "the model"
 ) -> tuple[Expression, Expression]:
     """The two sides of "8X - 10Y + 66 = 0"."""
-    parser = Parser(source, known, what)
-    left = parser.sum()
-    parser.expect("=")
-    right = parser.sum()
-    parser.expect("end")
-    return left, right
+    return Parser(source, known, what).equation()
+
+
+def _constant(expression: Expression) -> Number:
+    return cast("Number", evaluate(expression, lambda _: Fraction(0)))
+
+
+def _degree(expression: Expression) -> Number:
+    """Powers of powers multiply: (x^9)^9 is as large as x^81."""
+    if isinstance(expression, Binary) and expression.operator == "^" and not names_in(expression.right):
+        return _degree(expression.left) * max(abs(_constant(expression.right)), Fraction(1))
+    return max(map(_degree, children(expression)), default=Fraction(1))
 
 
 class Parser:
     def __init__(self, source: str, known: Collection[str], what: str) -> None:
-        if len(source) > LONGEST_MODEL:
-            raise InputError(f"{what} is longer than the limit of {LONGEST_MODEL:,} characters.")
-        self._source, self._what = source, what
-        self._known = sorted(filter(None, known), key=len, reverse=True)
-        self._tokens = [Token("end", "", len(source)), *reversed(self._split())]
-        self._depth = 0
+        self._lexer = Lexer(source, known, what)
+        self.tokens = [*self._lexer.tokens(), Token("end", "", len(source))]
+        self._place = self._depth = self._operations = 0
 
-    def refuse(self, problem: str, position: int) -> NoReturn:
-        raise InputError(f"Cannot read {self._what} {self._source!r} at character {position + 1}: {problem}.")
-
-    def _split(self) -> list[Token]:
-        tokens: list[Token] = []
-        source, at = self._source, 0
-        while at < len(source):
-            found, length = ([], 1) if source[at].isspace() else self._tokens_at(at)
-            tokens += [Token(kind, text, at) for kind, text in found]
-            at += length
-        return tokens
-
-    def _tokens_at(self, at: int) -> tuple[list[tuple[str, str]], int]:
-        rest = self._source[at:]
-        word = match[0] if (match := _WORD.match(rest)) else ""
-        called = rest[len(word) :].lstrip().startswith("(")
-        if word in FUNCTION_NAMES and (called or word not in self._known):
-            return [("function", word)], len(word)
-        for name in self._known:
-            whole = rest.startswith(name) and len(name) >= len(word) and not _NUMBER.fullmatch(name)
-            if whole and not (word == name in ("I", "C") and called):
-                return [("name", name)], len(name)
-        if rest[0] == "`" and (end := rest.find("`", 1)) > 0:
-            return [("name", rest[1:end])], end + 1
-        if match := _NUMBER.match(rest):
-            return [("number", match[0])], match.end()
-        if match := _RAISED.match(rest):
-            power = match[0].translate(str.maketrans(_SUPERSCRIPTS, "0123456789-"))
-            return [("^", "^"), ("number", power)], match.end()
-        if word:
-            return self._word(word, called), len(word)
-        if rest.startswith("**"):
-            return [("^", "^")], 2
-        symbol = rest[0].translate(_SPELLINGS)
-        if symbol == "√":
-            return [("function", "sqrt")], 1
-        if symbol not in "+-*/^()=~:.":
-            self.refuse(f"{symbol!r} has no meaning here", at)
-        return [(symbol, symbol)], 1
-
-    def _word(self, word: str, called: bool) -> list[tuple[str, str]]:
-        alike = [name for name in self._known if name.casefold() == word.casefold()]
-        if len(alike) == 1 and len(word) > 1:
-            return [("name", alike[0])]
-        for ending in (*self._known, "e", "exp"):
-            if word.endswith(ending) and re.fullmatch(r"[^\W\d]_?\d*", head := word.removesuffix(ending)):
-                return [("name", head), ("function" if ending == "exp" else "name", ending)]
-        return [("function" if called and (word in ("I", "C") or word[2:].isalpha()) else "name", word)]
+    def refuse(self, problem: str, token: Token | None = None) -> NoReturn:
+        self._lexer.refuse(problem, (token or self.next).position)
 
     @property
     def next(self) -> Token:
-        return self._tokens[-1]
+        return self.ahead(0)
+
+    def ahead(self, steps: int) -> Token:
+        return self.tokens[min(self._place + steps, len(self.tokens) - 1)]
 
     def take(self, *kinds: str) -> Token | None:
-        return self._tokens.pop() if self.next.kind in kinds else None
+        if (token := self.next).kind not in kinds:
+            return None
+        self._place += 1
+        return token
 
     def expect(self, kind: str) -> None:
         if not self.take(kind):
-            found = f"found {self.next.text!r}" if self.next.text else "it ends"
-            self.refuse(
-                f"{'nothing more' if kind == 'end' else repr(kind)} was expected, but {found}",
-                self.next.position,
-            )
+            self._unexpected("nothing more" if kind == "end" else repr(kind))
 
-    def _binary(self, operator: str, left: Expression, right: Expression) -> Expression:
-        self._operations = getattr(self, "_operations", 0) + 1
+    def _unexpected(self, wanted: str) -> NoReturn:
+        advice = {
+            ",": ". A function takes one argument, and terms are joined by +",
+            "number": ". Write * to multiply, or ^ for a power",
+        }
+        found = f"found {quoted(self.next.text)}" if self.next.text else "it ends"
+        self.refuse(f"{wanted} was expected, but {found}{advice.get(self.next.kind, '')}")
+
+    def descend(self, levels: int = 1) -> None:
+        self._depth += levels
+        if self._depth > DEEPEST_MODEL:
+            self.refuse(f"it is nested deeper than the limit of {DEEPEST_MODEL}. Use fewer brackets")
+
+    def binary(self, operator: str, left: Expression, right: Expression) -> Expression:
+        self._operations += 1
         if self._operations > MOST_OPERATIONS:
-            self.refuse(f"it has more than the limit of {MOST_OPERATIONS} operations", self.next.position)
-        return Binary(operator, left, right)  # type: ignore[arg-type]
+            self.refuse(f"it has more than the limit of {MOST_OPERATIONS} operations. Use fewer terms")
+        return Binary(cast("Operator", operator), left, right)
+
+    def equation(self) -> tuple[Expression, Expression]:
+        left = self.sum()
+        self.expect("=")
+        right = self.sum()
+        self.expect("end")
+        return left, right
 
     def sum(self) -> Expression:
         total = self.product()
         while operator := self.take("+", "-"):
-            total = self._binary(operator.kind, total, self.product())
+            total = self.binary(operator.kind, total, self.product())
         return total
 
     def product(self) -> Expression:
         result = self._signed()
-        while (operator := self.take("*", "/")) or self.next.kind in ("name", "function", "("):
-            result = self._binary(operator.kind if operator else "*", result, self._signed())
+        while (operator := self.take("*", "/")) or self.next.kind in _FACTORS:
+            right = self._signed()
+            touching = self.next.joined and self.next.kind in _FACTORS
+            if operator and operator.kind == "/" and touching and (names_in(result) or names_in(right)):
+                self.refuse("it is not clear where the divisor ends. Write a/(bx) or (a/b)x")
+            result = self.binary(operator.kind if operator else "*", result, right)
         return result
 
-    def _signed(self) -> Expression:
-        self._depth += 1
-        if self._depth > DEEPEST_MODEL:
-            self.refuse(f"it is nested deeper than the limit of {DEEPEST_MODEL}", self.next.position)
+    def _signed(self, bare: bool = False) -> Expression:
+        """With `bare`, what is written with no space counts as bracketed: the bx of e^bx, the 2x of sin 2x."""
+        self.descend()
         if sign := self.take("+", "-"):
-            result = self._signed() if sign.kind == "+" else Negative(self._signed())
+            result = self._signed(bare) if sign.kind == "+" else Negative(self._signed(bare))
         else:
+            bare = bare and self.next.kind != "("
             result = self.power()
-        self._depth -= 1
+            while bare and self.next.joined and self.next.kind == "name":
+                result = self.binary("*", result, self.power())
+        self.descend(-1)
         return result
 
     def power(self) -> Expression:
         base = self.atom()
-        if not self.take("^"):
+        if not (sign := self.take("^")):
             return base
-        if base == Name("e") and "e" not in self._known:
-            return Call("exp", (self._signed(),))
-        return self._binary("^", base, self._signed())
+        if base == Name("e") and "e" not in self._lexer.known:
+            return Call("exp", (self._signed(bare=True),))
+        # x^2y is x²·y, but 2^3x, like e^3x, has its variable in the exponent.
+        exponent = self._signed(bare=not names_in(base) or self.next.kind == "name")
+        raised = self.binary("^", base, exponent)
+        limit = HIGHEST_POWER if names_in(base) else LARGEST_EXPONENT
+        try:
+            if _degree(raised) > limit:
+                self.refuse(f"the power is larger than the limit of {limit:,}", sign)
+        except (UndefinedError, ZeroDivisionError):
+            self.refuse("the exponent has no value, or is too large", sign)
+        return raised
 
     def atom(self) -> Expression:
         token = self.next
         if self.take("number"):
-            return Constant(Fraction(read_number(token.text, self._what)))
+            return Constant(read_number(token.text, f"In {self._lexer.what}"))
         if self.take("name"):
-            return (
-                Call("pi", ())
-                if token.text in ("pi", "π") and token.text not in self._known
-                else Name(token.text)
-            )
+            is_pi = token.text in ("pi", "π") and token.text not in self._lexer.known
+            return Call("pi", ()) if is_pi else Name(token.text)
         if self.take("("):
             inner = self.sum()
             self.expect(")")
             return inner
         if not self.take("function"):
-            self.refuse("a name or a number was expected", token.position)
+            self._unexpected("a name or a number")
+        if token.text == "poly":
+            self.refuse("for a polynomial, write its terms, as in x + x^2, or give --degree", token)
         if token.text != "I" and token.text not in FUNCTION_NAMES:
+            known = ", ".join(FUNCTION_NAMES)
             self.refuse(
-                f"{token.text} is not a function. Use one of {', '.join(FUNCTION_NAMES)}", token.position
+                f"{token.text} is not a function here. Write * to multiply, or use one of {known}", token
             )
-        argument = self.atom() if self.next.kind == "(" else self._signed()
+        argument = self.atom() if self.next.kind == "(" else self._signed(bare=True)
         return argument if token.text == "I" else Call(FUNCTION_NAMES[token.text], (argument,))

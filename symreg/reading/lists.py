@@ -22,7 +22,7 @@ MOST_ITEMS = 20_000_000
 _ENCLOSED = re.compile(r"(?:c?\(|\[|\{)([^][(){}]*)[])}]")
 # Quoted labels and intervals such as [0, 10) are kept whole.
 _WHOLE = r""""[^"]{0,200}"|“[^”]{0,200}”|(?<!\w)'[^']{0,200}'(?!\w)|[(\[][^][()]{0,200}[])]"""
-_WORD = re.compile(rf"(?:{_WHOLE}|(?<=\d)[\u2009\u202f](?=\d{{3}})|\s(?=%(?:\s|$))|\S)+")
+WORD = re.compile(rf"(?:{_WHOLE}|(?<=\d)[\u2009\u202f](?=\d{{3}})|\s(?=%(?:\s|$))|\S)+")
 _BREAK = r"[;,]\s*\n|\n\s*|[;\t]"
 _LOOSE_COMMA = r"(?<!\d),|,(?!\d)"
 _NAME_AHEAD = r"(?=[^=,;\n]{1,80}=)(?!\d+(?:\.\d+)?\s)"
@@ -45,7 +45,7 @@ def _split(text: str, separator: str) -> list[str]:
 
 def words_of(text: str) -> list[str]:
     """Splits at spaces, but not inside quotes or brackets, or before a % sign."""
-    return _WORD.findall(text)
+    return WORD.findall(text)
 
 
 def _is_value(word: str) -> bool:

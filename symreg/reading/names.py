@@ -4,24 +4,28 @@ import re
 import unicodedata
 from collections.abc import Collection
 from difflib import get_close_matches
+from functools import lru_cache
 
 from symreg.core.errors import InputError
 from symreg.reading.numbers import quoted
 
 _MOST_LISTED = 20
+_UNIT = re.compile(r" [(\[][^(\[]*[)\]]$")
 
 
+@lru_cache(maxsize=1 << 15)
 def folded(name: str) -> str:
     """A name without its letter case, and with one spelling of accents, subscripts and spaces."""
     return re.sub(r"[\s_]+", " ", unicodedata.normalize("NFKC", name).casefold().strip())
 
 
 def meant(name: str, known: Collection[str]) -> str | None:
-    """`name` itself, or the only known name that differs from it just in letter case or spacing."""
+    """`name` itself, or the only known name that differs from it just in letter case, spacing or a (unit)."""
     if name in known:
         return name
     wanted = folded(name)
     alike = [other for other in known if folded(other) == wanted]
+    alike = alike or [other for other in known if _UNIT.sub("", folded(other)) == wanted]
     return alike[0] if len(alike) == 1 else None
 
 
@@ -31,6 +35,7 @@ def resembling(name: str, known: Collection[str], cutoff: float = 0.6) -> list[s
     spellings = {other: folded(other)[:100] for other in known}
     close = get_close_matches(wanted, set(spellings.values()), 3, cutoff)
     near = [other for spelling in close for other in known if spellings[other] == spelling]
+    near += [other for other, spelling in spellings.items() if sorted(spelling) == sorted(wanted)]
     begun = [other for other, spelling in spellings.items() if re.split(r"[ .(]", spelling)[0] == wanted]
     return list(dict.fromkeys(near + begun))[:3]
 

@@ -1,10 +1,25 @@
 """Two-way tables: counts with their labels, and matrices."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import Any
 
-from symreg.reading.lists import read_counts, read_numbers
+from symreg.core.errors import InputError
+from symreg.reading.cells import counts_up, is_total, is_value, is_word
+from symreg.reading.dialects import SPACES, with_plain_line_ends
+from symreg.reading.fields import cell_of
+from symreg.reading.layouts import Layout
+from symreg.reading.lists import read_figures, read_items, values_of
+from symreg.reading.margins import Margins
+from symreg.reading.numbers import is_number, quoted, read_count
+from symreg.reading.pages import read_page, text_layout
+from symreg.reading.sources import is_file
+from symreg.reading.totals import stated_figure
+
+MOST_TABLE_CELLS = 250_000
+
+_RAW_DATA = "If each row is one subject, name the two columns to tabulate with --rows and --cols."
 
 
 @dataclass(frozen=True)
@@ -17,19 +32,179 @@ class CountTable:
     notes: tuple[str, ...] = ()
 
 
-def _rows(table: object) -> list[object]:
-    return list(re.split(r"[;\n]", table.strip()) if isinstance(table, str) else table)  # type: ignore[call-overload]
+@dataclass
+class _Grid:
+    """Cells as text, before it is known whether the first column holds labels."""
+
+    body: list[list[str]]
+    header: list[str] | None = None
+    notes: list[str] = field(default_factory=list)
+    labelled: bool = False  # the first column is known to hold labels
+    column_name: str = ""
+
+
+def _typed_lines(text: str) -> list[str]:
+    """Semicolons end the rows, unless the text has several lines and they separate its cells."""
+    text = with_plain_line_ends(text).strip("\n").rstrip()
+    if nested := re.fullmatch(r"\s*\[\s*\[(.*)\]\s*\]", text, re.DOTALL):
+        return re.split(r"\]\s*,?\s*\[", nested[1])
+    pieces = [piece for piece in re.split(r"[;\n]", text.strip("[]")) if piece.strip()]
+    if "\n" not in text or (";" in text and all(len(re.split(r"[,\s]+", p.strip())) > 1 for p in pieces)):
+        return [piece.strip(" ") for piece in pieces]
+    return text.split("\n")
+
+
+def _of_layout(layout: Layout) -> _Grid:
+    if layout.width * len(layout.body) > MOST_TABLE_CELLS:
+        raise InputError(f"The table has more than the limit of {MOST_TABLE_CELLS:,} cells. {_RAW_DATA}")
+    for row in layout.body:
+        if len(row.cells) != layout.width and (len(row.cells) < layout.width or layout.dialect == SPACES):
+            _refuse_ragged([row.cells, [""] * layout.width], f"Line {row.line:,}")
+    page = [*([layout.header.cells] if layout.header else []), *map(layout.fitted, layout.body)]
+    page = [list(row) for row in zip(*filter(any, zip(*page, strict=True)), strict=True)]
+    return _Grid(page[bool(layout.header) :], page[0] if layout.header else None, list(layout.notes))
+
+
+def _refuse_ragged(rows: list[list[str]], first: str = "Row 1") -> None:
+    for other in rows:
+        if len(other) != len(rows[0]):
+            raise InputError(
+                f"The table's rows differ in length. {first}, {quoted(' '.join(rows[0]))}, has {len(rows[0])} cells"
+                f" where another has {len(other)}. Write 0 or a dash in each empty cell."
+            )
+
+
+def _of_frame(frame: Any) -> _Grid:
+    if hasattr(frame, "get_columns"):  # polars
+        return _Grid(
+            [[cell_of(cell, "The table") for cell in row] for row in frame.rows()], list(frame.columns)
+        )
+    body = [[cell_of(cell, "The table") for cell in row] for row in frame.itertuples(name=None)]
+    header = [cell_of(name, "The table") for name in (frame.index.name, *frame.columns)]
+    if type(frame.index).__name__ != "RangeIndex" or frame.index.name is not None:
+        return _Grid(body, header, labelled=True, column_name=cell_of(frame.columns.name, "The table"))
+    return _Grid(
+        [row[1:] for row in body], None if type(frame.columns).__name__ == "RangeIndex" else header[1:]
+    )
+
+
+def _of_rows(rows: list[list[str]]) -> _Grid:
+    headed = len(rows) > 1 and len(rows[0]) > 1 and (not rows[0][0] or any(map(is_word, rows[0][1:])))
+    if headed and len(rows[0]) == len(rows[1]) - 1:
+        rows[0].insert(0, "")
+    _refuse_ragged(rows)
+    return _Grid(rows[headed:], rows[0] if headed else None)
+
+
+def _grid(table: Any, sheet: str | None) -> _Grid:
+    if is_file(table):
+        return _of_layout(read_page(table, sheet)[0])
+    if isinstance(table, str):
+        lines = _typed_lines(table)
+        rows = [read_items(line, "--table") for line in lines if line.strip()]
+        if all(cell and is_value(cell) for row in rows for cell in row):
+            return _of_rows(rows)
+        return _of_layout(text_layout("\n".join(lines), "the table"))
+    if hasattr(table, "columns"):
+        return _of_frame(table)
+    if isinstance(table, dict):
+        inner = [row for row in table.values() if isinstance(row, dict)]
+        names = list(dict.fromkeys(name for row in inner for name in row))
+        cells = [
+            [row.get(name, 0) for name in names] if isinstance(row, dict) else row for row in table.values()
+        ]
+        rows = [[str(label), *read_items(row, "The table")] for label, row in zip(table, cells, strict=True)]
+        _refuse_ragged(rows)
+        return _Grid(rows, ["", *map(str, names)] if names else None, labelled=True)
+    given = values_of(table.tolist() if hasattr(table, "tolist") else table, "--table")
+    return _of_rows([[cell_of(cell, "The table") for cell in values_of(row, "The table")] for row in given])
+
+
+def _has_row_labels(grid: _Grid) -> bool:
+    first = [row[0] for row in grid.body]
+    if grid.labelled or any(is_word(cell) or re.search(r"[<>≤≥]|\d\+", cell) for cell in first):
+        return True
+    return grid.header is not None and (not grid.header[0] or (len(grid.header) > 2 and counts_up(first)))
+
+
+def _from_long_form(grid: _Grid, decimal: str | None) -> CountTable:
+    """One line for each cell: the row's label, the column's label and the count."""
+    cells: dict[tuple[str, str], int] = {}
+    for row, column, count in grid.body:
+        if not is_total(row) and not is_total(column):
+            if (row, column) in cells:
+                raise InputError(f"The table has {row} with {column} more than once. {_RAW_DATA}")
+            cells[row, column] = read_count(count, f"The count for {row} and {column}", decimal)
+    rows, columns = (tuple(dict.fromkeys(pair[side] for pair in cells)) for side in (0, 1))
+    if not 0 < len(rows) * len(columns) <= MOST_TABLE_CELLS:
+        raise InputError(f"The table must have from 1 to {MOST_TABLE_CELLS:,} cells. {_RAW_DATA}")
+    counts = tuple(tuple(cells.get((row, column), 0) for column in columns) for row in rows)
+    row_name, column_name, count_name = grid.header or ("", "", "the last column")
+    note = f"Each line is read as one cell of the table, with its count in {count_name}."
+    return CountTable(counts, rows, columns, row_name, column_name, (*grid.notes, note))
 
 
 def read_count_table(table: object, sheet: str | None = None, decimal: str | None = None) -> CountTable:
     """A string is the table as typed; a `Path` or `Content` is a file. Also nested lists, arrays and frames."""
-    return CountTable(
-        tuple(
-            tuple(read_counts(re.sub("-", "0", row) if isinstance(row, str) else row, "--table"))
-            for row in _rows(table)
+    grid = _grid(table, sheet)
+    if not grid.body or not grid.body[0]:
+        raise InputError('The table has no counts. Write its rows as in "30 20; 15 35".')
+    if len(grid.body) * len(grid.body[0]) > MOST_TABLE_CELLS:
+        raise InputError(f"The table has more than the limit of {MOST_TABLE_CELLS:,} cells. {_RAW_DATA}")
+    if len(grid.body[0]) == 3 and all(is_word(row[1]) and not is_word(row[2]) for row in grid.body):
+        return _from_long_form(grid, decimal)
+    labelled = _has_row_labels(grid)
+    if labelled and len(grid.body[0]) == 1:
+        raise InputError(
+            'The table has no counts. Write its rows as in "30 20; 15 35". For a file, leave out --table.'
         )
+    rows = [row[0] for row in grid.body] if labelled else None
+    columns = grid.header and grid.header[labelled:]
+    cells = [row[labelled:] for row in grid.body]
+    counts = [
+        [_count(cell, _place(rows, i, columns, j), decimal) for j, cell in enumerate(row)]
+        for i, row in enumerate(cells)
+    ]
+    margins = Margins(counts, rows, columns)
+    notes = [*grid.notes, *margins.removed()]
+    if any("" in row[: len(margins.counts[0])] for row in cells[: len(margins.counts)]):
+        notes.append("Empty cells are read as 0.")
+    if grid.header and grid.header[0] and labelled and not grid.labelled:
+        for part, labels in (("row", margins.columns), ("column", margins.rows)):
+            if labels and all(map(is_number, labels)):
+                notes.append(f"The numbers in the first {part} are read as labels, not counts.")
+    first = [row[0] or 0 for row in margins.counts]
+    if columns and not labelled and len(first) > 2 and first == sorted(set(first)):
+        notes.append(f"{columns[0]} is read as counts. If it labels the rows, leave its heading empty.")
+    row_name, _, column_name = (grid.header[0] if grid.header and labelled else "").partition("\\")
+    return CountTable(
+        tuple(tuple(count or 0 for count in row) for row in margins.counts),
+        tuple(margins.rows) if margins.rows else None,
+        tuple(margins.columns) if margins.columns else None,
+        row_name.strip(),
+        column_name.strip() or grid.column_name,
+        tuple(notes),
     )
 
 
-def read_matrix(table: object, what: str) -> list[list[Fraction]]:
-    return [read_numbers(row, what) for row in _rows(table)]
+def _place(rows: list[str] | None, i: int, columns: list[str] | None, j: int) -> str:
+    return f"Row {rows[i] if rows else i + 1}, column {columns[j] if columns else j + 1} of the table"
+
+
+def _count(cell: str, where: str, decimal: str | None) -> int | None:
+    if not (typed := stated_figure(cell)):
+        return None
+    if is_word(typed):
+        raise InputError(f"{where}: {quoted(cell)} is not a count. {_RAW_DATA}")
+    return read_count(typed, where, decimal)
+
+
+def read_matrix(table: object, what: str, decimal: str | None = None) -> list[list[Fraction]]:
+    given = _typed_lines(table) if isinstance(table, str) else table
+    rows = values_of(given.tolist() if hasattr(given, "tolist") else given, what)
+    figures = [read_figures(row, f"{what}, row {place}", decimal) for place, row in enumerate(rows, 1)]
+    figures = [row for row in figures if row]
+    if not figures:
+        raise InputError(f'{what} is empty. Write its rows as in "20 93; 93 527".')
+    _refuse_ragged([[figure.typed for figure in row] for row in figures])
+    return [[figure.value for figure in row] for row in figures]

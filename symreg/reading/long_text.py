@@ -1,0 +1,184 @@
+"""Long columns of text. numpy cuts the lines into cells, and only unusual cells are read one by one."""
+
+import warnings
+from bisect import bisect_right
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+from itertools import accumulate, chain
+from typing import NamedTuple
+
+import numpy as np
+
+from symreg.core.columns import Column
+from symreg.core.limbs import Array
+from symreg.core.progress import progress
+from symreg.reading.dialects import SPACES, split_rows, tidied, with_plain_line_ends
+from symreg.reading.digits import COMMA, POINT, TWO_WAYS, Digits, exact_column, read_digits
+from symreg.reading.fields import Category, Field
+from symreg.reading.layouts import Layout
+from symreg.reading.long_fields import CodedField, as_rows, coded, spread, taken
+from symreg.reading.pages import Middle, record_end
+
+_BLOCK = 1 << 21  # characters cut up at once
+_WIDEST = 40  # bytes; a column of longer cells is held as Python's own
+
+
+def piece_of(cells: Sequence[str]) -> Array:
+    """Some rows of one column, as UTF-8."""
+    encoded = [cell.encode(errors="replace").replace(b"\0", b"?") for cell in cells]
+    return np.array(encoded, object if max(map(len, encoded), default=0) > _WIDEST else bytes)
+
+
+def _text(cell: bytes) -> str:
+    return tidied(cell.decode())
+
+
+def _coded_field(pieces: Sequence[Array]) -> CodedField:
+    distinct, codes = coded(chain.from_iterable(piece.tolist() for piece in pieces))
+    return CodedField(list(map(_text, distinct)), codes)
+
+
+class _Reading(NamedTuple):
+    digits: Digits
+    odd_rows: Array  # those that are not plain digits
+    odd: CodedField
+
+
+class TextField(Field):
+    def __init__(self, pieces: Sequence[Array]) -> None:
+        self._pieces = [piece for piece in pieces if len(piece)]
+        self._starts = [0, *accumulate(map(len, self._pieces))]
+
+    def __len__(self) -> int:
+        return self._starts[-1]
+
+    def cell(self, row: int) -> str:
+        place = bisect_right(self._starts, row) - 1
+        return _text(self._pieces[place][row - self._starts[place]])
+
+    def cells(self) -> Sequence[str]:
+        return _coded_field(self._pieces).cells()
+
+    def category(self, rows: Sequence[int] | None) -> Category:
+        reading = self._reading
+        return (reading.odd if len(reading.odd) == len(self) else _coded_field(self._pieces)).category(rows)
+
+    @cached_property
+    def _reading(self) -> _Reading:
+        parts = [read_digits(np.zeros(len(p), "S1") if p.dtype == object else p) for p in self._pieces]
+        odd = _coded_field([piece[~part.plain] for piece, part in zip(self._pieces, parts, strict=True)])
+        digits = Digits(*map(np.concatenate, zip(*parts, strict=True)))
+        return _Reading(digits, np.flatnonzero(~digits.plain), odd)
+
+    @cached_property
+    def spellings(self) -> Mapping[str, int]:
+        digits, odd_rows, odd = self._reading
+        rows = [*spread(len(self)), int(np.argmax(digits.digits > 0))]
+        for marks in (POINT, COMMA, POINT | TWO_WAYS, COMMA | TWO_WAYS):
+            rows.append(int(np.argmax(digits.marks == marks)))
+        found = {self.cell(row): row for row in sorted(rows, reverse=True) if digits.plain[row]}
+        found |= zip(odd.spellings, odd_rows[list(odd.spellings.values())].tolist(), strict=True)
+        return dict(sorted(found.items(), key=lambda item: item[1]))
+
+    def rows_of(self, cells: Collection[str]) -> Sequence[int]:
+        return as_rows(taken(self._reading.odd_rows, self._reading.odd.rows_of(cells)))
+
+    def column(self, values: Mapping[str, Fraction], mark: str, rows: Sequence[int] | None) -> Column:
+        (plain, negative, digits, power, marks), odd_rows, odd = self._reading
+        if (thousands := marks == (COMMA if mark == "point" else POINT) | TWO_WAYS).any():
+            power = power * ~thousands
+        column = exact_column(taken(negative, rows), taken(digits, rows), taken(power, rows))
+        if taken(plain, rows).all():
+            return column
+        category = odd.category(None)
+        codes = np.full(len(self), len(category.levels))
+        codes[odd_rows] = category.codes
+        # The empty text stands for each plain cell, to which nothing is added.
+        return column + CodedField([*category.levels, ""], codes).column(
+            {**values, "": Fraction(0)}, mark, rows
+        )
+
+
+def _blocks(middle: Middle) -> Iterator[tuple[int, int]]:
+    start = middle.start
+    while start < middle.end:
+        end = min(
+            record_end(middle.text, start, min(start + _BLOCK, middle.end - 1), middle.line_end), middle.end
+        )
+        yield start, end
+        start = end
+
+
+def _loaded(text: str, lines: list[str], dialect: str, sizes: list[int]) -> list[Array] | None:
+    """Each column of a block, or None if a line is irregular. `sizes` grows to fit the longest cells."""
+    while True:
+        kinds = np.dtype([("", object if size > _WIDEST else f"S{size}") for size in sizes])
+        try:
+            with warnings.catch_warnings(action="ignore"):  # that a block of blank lines has no data
+                table = np.loadtxt(
+                    lines,
+                    kinds,
+                    comments=None,
+                    delimiter=None if dialect == SPACES else dialect,
+                    quotechar='"',
+                    ndmin=1,
+                )
+        except ValueError:
+            return None
+        pieces = []
+        for place, name in enumerate(kinds.names or ()):
+            cells = table[name]
+            if cells.dtype == object:
+                pieces.append(np.array([cell.encode("latin-1") for cell in cells.tolist()], object))
+                continue
+            cells = cells.copy()
+            if (longest := _longest(cells)) == sizes[place]:
+                sizes[place] += 16
+                break
+            pieces.append(np.strings.strip(cells) if " " in text and dialect != SPACES else cells)
+            pieces[-1] = pieces[-1].astype(f"S{max(longest, 1)}")
+        else:
+            return pieces
+
+
+def _longest(cells: Array) -> int:
+    """`cells` are a whole number of 8 bytes wide."""
+    words = cells.view(np.uint64).reshape(len(cells), cells.itemsize // 8)
+    return len(np.array([np.bitwise_or.reduce(word) for word in words.T]).tobytes().rstrip(b"\0"))
+
+
+def _split(text: str, first_line: int, layout: Layout, sizes: list[int]) -> tuple[list[Array], int]:
+    """The columns of a block, and the number of lines in it."""
+    assert layout.dialect
+    # numpy copies Latin-1 characters to bytes unchanged, so these arrive as UTF-8.
+    lines = (text if text.isascii() else text.encode().decode("latin-1")).split("\n")
+    # What numpy reads differently from the csv module: a space before a quote, or a line break inside quotes.
+    regular = '"' not in text or (layout.dialect == SPACES or f'{layout.dialect} "' not in text)
+    regular = regular and (text.isascii() or layout.dialect != SPACES)
+    pieces = _loaded(text, lines, layout.dialect, sizes) if regular else None
+    if pieces is not None and ('"' not in text or len(pieces[0]) == len(lines) - lines.count("")):
+        filled = pieces[0] != b""
+        if not filled.all():
+            filled = np.any([piece != b"" for piece in pieces], axis=0)
+            pieces = [piece[filled] for piece in pieces]
+        return pieces, len(lines) - 1
+    rows = [layout.fitted(row) for row in split_rows(text, layout.dialect, first_line, layout.width)]
+    return [piece_of([row[place] for row in rows]) for place in range(layout.width)], len(lines) - 1
+
+
+def long_fields(layout: Layout, middle: Middle) -> list[Field]:
+    """The layout's first rows, then the middle of the text, then its last rows."""
+    head = [layout.fitted(row) for row in layout.body if row.line < middle.first_line]
+    tail = [layout.fitted(row) for row in layout.body[len(head) :]]
+    columns = [[piece_of([row[place] for row in head])] for place in range(layout.width)]
+    sizes = [min(first.itemsize // 8 * 8 + 8, _WIDEST) for (first,) in columns]
+    line = middle.first_line
+    for start, end in progress(list(_blocks(middle)), "Reading"):
+        pieces, length = _split(with_plain_line_ends(middle.text[start:end]), line, layout, sizes)
+        line += length
+        for column, piece in zip(columns, pieces, strict=True):
+            column.append(piece)
+    return [
+        TextField([*column, piece_of([row[place] for row in tail])]) for place, column in enumerate(columns)
+    ]
