@@ -23,7 +23,7 @@ from symreg.regression.formulas import F_TEST, multiplier, prediction_intervals,
 LONGEST_SUM = 15  # digits
 _MOST_EXTRA_DIGITS = 30
 _MOST_SPELLED = 5
-_TOLERATED_SLIP = Fraction(1, 1000)  # of the size of y
+_SLIP_IN_SIZE, _SLIP_IN_SPREAD = Fraction(1, 1000), Fraction(1, 50)  # shares of those of y
 ASSUMPTIONS = "The errors are assumed to be independent and normal, with mean 0 and constant variance."
 
 
@@ -63,10 +63,12 @@ def digits_to_predict(b: Vector, products: Rows, style: Style) -> int:
     """The extra digits without which the printed equation would miss its own fitted values, as a trend in
     calendar years does. `products` is [X y]'[X y]. Rounding that the user asked for is kept.
     """
-    square = [row[:-1] for row in products[:-1]]
+    square, (first, *_, total), squares = [row[:-1] for row in products[:-1]], products[0], products[-1][-1]
+    spread = squares - total * total / first if first else squares
+    tolerated = min(squares * _SLIP_IN_SIZE**2, (spread or squares) * _SLIP_IN_SPREAD**2)
     for extra in range(_MOST_EXTRA_DIGITS if style == Style() else 0):
         slips = [approximate(style.numeral(each, extra).value - each) for each in b]
-        if dot(slips, applied(square, slips)) <= products[-1][-1] * _TOLERATED_SLIP**2:
+        if dot(slips, applied(square, slips)) <= tolerated:
             return extra
     return 0
 

@@ -210,7 +210,7 @@ def read_question(
         model, note = _default_model(frame, codes, apart)
     else:
         variables = [name for name in frame.variables if name not in apart]
-        model, note = read_model(typed, list(dict.fromkeys([*names, *codes]))), ""
+        model, note = read_model(typed, list(dict.fromkeys([*names, *codes])), variables), ""
     model = _in_codes(model, codes)
     model = model if degree is None else _of_degree(model, degree)
     used = {name for part in _parts(model) for name in names_in(part)}

@@ -1,9 +1,10 @@
 """Simple linear regression, worked as a textbook works it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from unicodedata import normalize
 
 from symreg.core.answers import Answer
 from symreg.core.columns import Column, cross_products
@@ -14,7 +15,7 @@ from symreg.core.matrices import Rows, submatrix
 from symreg.core.numbers import Number, is_whole
 from symreg.core.page import ALWAYS, Page
 from symreg.core.plots import MOST_SKETCHED, Band, Curve, ScatterPlot
-from symreg.core.sheets import Sheet
+from symreg.core.sheets import Quantity, Sheet
 from symreg.core.significance import Tail
 from symreg.core.work import Given, Work
 from symreg.regression import formulas, inference
@@ -39,6 +40,7 @@ class LineProblem:
     method: str | None = None  # deviations or sums; None chooses
     both_lines: bool = False
     terms: tuple[Math, Math] | None = None  # x and y as mathematics, where one is such as ln(t)
+    letters: str = "xy"  # others, where x or y already means something else, as in ln(y) on 1/x
 
     @property
     def names(self) -> dict[str, Text]:
@@ -55,13 +57,21 @@ class LineProblem:
 
 
 @lru_cache(maxsize=64)
-def _sheet(tail: Tail, nulls: frozenset[str], predicting: bool, by_deviations: bool) -> Sheet:
+def _sheet(tail: Tail, nulls: frozenset[str], predicting: bool, by_deviations: bool, letters: str) -> Sheet:
     parts = [formulas.SUMS, formulas.SPREADS, formulas.LINE, formulas.OTHER_LINE, formulas.FIT]
     parts.append(formulas.line_inference(tail, nulls))
     if predicting:
         parts += [formulas.LINE_PREDICTION, formulas.prediction_intervals(tail)]
     sheet = Sheet(*parts, formulas.RANK).using({"df": "n - 2"})
+    if letters != "xy":
+        sheet = Sheet(*(_lettered(quantity, letters) for quantity in sheet.values()))
     return sheet.by("deviations") if by_deviations else sheet
+
+
+def _lettered(quantity: Quantity, letters: str) -> Quantity:
+    if not isinstance(quantity.symbol, str) or '"' in quantity.symbol:
+        return quantity
+    return replace(quantity, symbol=normalize("NFD", quantity.symbol).translate(str.maketrans("xy", letters)))
 
 
 def line_piece(problem: LineProblem) -> Piece:
@@ -69,7 +79,9 @@ def line_piece(problem: LineProblem) -> Piece:
     sums = {key: problem.products[i][j] for key, (i, j) in _PLACES_OF_SUMS.items()}
     short_means = all(is_whole(sums[key] * 10 / n) for key in ("sum_x", "sum_y"))
     by_deviations = problem.method == "deviations" if problem.method else short_means
-    sheet = _sheet(problem.tail, frozenset(problem.nulls), problem.at is not None, by_deviations)
+    sheet = _sheet(
+        problem.tail, frozenset(problem.nulls), problem.at is not None, by_deviations, problem.letters
+    )
     given: dict[str, Given] = {
         "x": problem.x,
         "y": problem.y,
@@ -99,14 +111,15 @@ def line_work(problem: LineProblem) -> Work:
     return fit_line(problem).work
 
 
-def _write(page: Page, problem: LineProblem) -> None:
-    renamed = [
-        text("${a}$ stands for {b}", a=maths(key), b=b)
-        for key, b in problem.names.items()
-        if b != (maths(key),)
-    ]
-    if renamed:
+def write_legend(page: Page, names: Mapping[str, Text]) -> None:
+    """Says what the keys x and y stand for, where that is not their own letter."""
+    symbols = {page.symbol(key): name for key, name in names.items()}
+    if renamed := [text("{a} stands for {b}", a=a, b=b) for a, b in symbols.items() if b != (a,)]:
         page.say("In the formulas, {legend}.", ALWAYS, legend=listed([*renamed]))
+
+
+def _write(page: Page, problem: LineProblem) -> None:
+    write_legend(page, problem.names)
     write_sums(page)
     write_line(page, problem)
     if problem.both_lines or {"b_xy", "a_xy"} & {*(page.find or ())}:
@@ -163,7 +176,7 @@ def write_line(page: Page, problem: LineProblem) -> None:
     page.work_out("b1", "b0")
     if not work.defined("b1"):
         page.say(
-            "Every line through $(x̄, ȳ)$ fits equally well. All that can be predicted is {y} at this one value "
+            "Every line through the point of the means fits equally well. All that can be predicted is {y} at this one value "
             "of {x}, by its mean.",
             "",
             **problem.names,
@@ -203,7 +216,11 @@ def _write_other_line(page: Page, problem: LineProblem) -> None:
     extra = inference.digits_to_predict(b, submatrix(problem.products, (0, 2, 1), (0, 2, 1)), page.style)
     x, y = problem.symbols
     page.add(inference.fitted_equation(x, [(b[0], None), (b[1], y)], page.style, extra), "a_xy")
-    page.say("Use this line to predict {x} from {y}. Both lines pass through $(x̄, ȳ)$.", "", **problem.names)
+    page.say(
+        "Use this line to predict {x} from {y}. Both lines pass through the point of the means.",
+        "",
+        **problem.names,
+    )
     if work.defined("b1"):
         page.add(page.line("b1*b_xy", page.symbol("r2")))
 

@@ -20,7 +20,7 @@ from symreg.core.work import Given
 from symreg.reading.frames import Selection
 from symreg.regression import coding
 from symreg.regression.coding import Code
-from symreg.regression.inference import combination, digits_to_predict
+from symreg.regression.inference import combination, digits_to_predict, predicted
 from symreg.regression.linear.design import Design
 from symreg.regression.linear.naming import Naming
 from symreg.regression.linear.terms import powers_of
@@ -146,12 +146,14 @@ def decoding_piece(design: Design, codes: Mapping[str, Code], predicting: bool) 
             extra = digits_to_predict(design.fit.solution, design.products, page.style)
             right, exact = combination(terms(design.fit.solution), page.style, extra)
             page.add(
-                Equation(put_in(design.target), (("=" if exact else "≈", right),), ("the codes put in",))
+                Equation(
+                    predicted(put_in(design.target)), (("=" if exact else "≈", right),), ("the codes put in",)
+                )
             )
         page.work_out(*coefficients)
         if coefficients and page.work.defined(*coefficients) and page.wants(""):
             page.add(multiplied_out(page))
-        page.work_out(*prediction)
+        page.work_out(*(prediction if "y" in codes else ()))
 
     def multiplied_out(page: Page) -> Equation:
         """In the original variable the terms nearly cancel, so the coefficients need many more digits."""
@@ -162,6 +164,6 @@ def decoding_piece(design: Design, codes: Mapping[str, Code], predicting: bool) 
         right, exact = combination(
             terms(b, True), page.style, digits_to_predict(b, original.products, page.style)
         )
-        return Equation(put_in(design.response, True), (("=" if exact else "≈", right),))
+        return Equation(predicted(put_in(design.response, True)), (("=" if exact else "≈", right),))
 
     return Piece(write, Sheet(coefficients, prediction))

@@ -14,7 +14,6 @@ from symreg.core.page import ALWAYS, Page
 from symreg.regression.inference import combination, linear_equation, write_normal_equations_as_sums
 from symreg.regression.linear.elimination import write_elimination
 from symreg.regression.linear.matrix_working import (
-    product_names,
     upright,
     write_matrix,
     write_matrix_solution,
@@ -118,15 +117,26 @@ def write_coefficients(page: Page, problem: LinearProblem) -> None:
     if by_hand and not problem.coefficients[1:]:
         return
     page.section("In matrix form")
-    square, cross = product_names(design.weights is not None)
+    square, cross = problem.product_names
     page.say(
-        "The normal equations are ${a} b = {b}$, where {order}.", a=square, b=cross, order=_order(problem)
+        "The normal equations are ${a} {b} = {c}$, where {order}.",
+        a=square,
+        b=problem.letters[2],
+        c=cross,
+        order=_order(problem),
     )
     if problem.in_matrices:
         places = range(len(problem.coefficients))
         about = " ".join(problem.inverse_key(i, j) for i in places for j in places)
         write_matrix_solution(
-            page, fit.xtx, fit.xty, fit.inverse, fit.solution, about, design.weights is not None
+            page,
+            fit.xtx,
+            fit.xty,
+            fit.inverse,
+            fit.solution,
+            about,
+            design.weights is not None,
+            problem.letters,
         )
     else:
         page.say(
@@ -141,7 +151,8 @@ def _order(problem: LinearProblem) -> Text:
     columns = [naming.laid_out(naming.product(each.regressor.powers)) for each in problem.coefficients]
     symbols = [each.symbol for each in problem.coefficients]
     return text(
-        "the columns of $X$ are {columns}, and $b$ holds {b}",
+        "the columns of $X$ are {columns}, and {vector} holds {b}",
+        vector=problem.letters[2],
         columns=listed([*columns]),
         b=listed([*symbols]),
     )
@@ -167,7 +178,7 @@ def _write_normal_equations(page: Page, problem: LinearProblem, about: str) -> N
 
 def _write_dependencies(page: Page, problem: LinearProblem, about: str) -> None:
     design, fit, size = problem.design, problem.design.fit, len(problem.coefficients)
-    square, cross = product_names(design.weights is not None)
+    square, cross = problem.product_names
     page.section("The coefficients cannot all be estimated")
     if problem.in_matrices:
         page.say("Here {order}.", order=_order(problem))
@@ -191,12 +202,12 @@ def _write_dependencies(page: Page, problem: LinearProblem, about: str) -> None:
     free = [problem.coefficients[column].symbol for column in fit.dependencies]
     page.say(
         "The normal equations have infinitely many solutions. Setting {free} to 0 and solving for the rest gives "
-        "one of them, through a generalized inverse $C$. Another is the shortest (Moore–Penrose) solution, $b^+$.",
+        "one of them, through a generalized inverse $C$. Another is the shortest (Moore–Penrose) solution.",
         free=listed([*free]),
     )
     if problem.in_matrices:
         write_matrix(page, maths("C"), fit.inverse, "")
-    write_matrix(page, maths("b = C {cross}", cross=cross), upright(fit.solution), "")
-    write_matrix(page, maths("b^+"), upright(fit.shortest_solution), "")
+    write_matrix(page, maths("{b} = C {cross}", b=problem.letters[2], cross=cross), upright(fit.solution), "")
+    write_matrix(page, maths('"shortest" ~ {b}', b=problem.letters[2]), upright(fit.shortest_solution), "")
     page.say("Every solution gives the same fitted values, and so the same SSE and $R^2$.")
     page.work_out(*about.split())

@@ -123,7 +123,7 @@ def _meanings(page: Page, problem: LinearProblem) -> Iterator[Text]:
         if not isinstance(variable, Dummy):
             moves = ("rises by {size}" if b > 0 else "falls by {size}") if b else "does not change"
             yield text(
-                f"For each increase of 1 in {{x}}, predicted {{y}} {moves}{{held}}.",
+                f"For each increase of 1 in {{x}}, the predicted value of {{y}} {moves}{{held}}.",
                 x=lay_out(variable),
                 **holes,
             )
@@ -133,7 +133,8 @@ def _meanings(page: Page, problem: LinearProblem) -> Iterator[Text]:
         ):
             differs = ("{size} higher than" if b > 0 else "{size} lower than") if b else "the same as"
             yield text(
-                f"Where {{name}} is {{level}}, predicted {{y}} is {differs} where it is {{base}}{{held}}.",
+                f"Where {{name}} is {{level}}, the predicted value of {{y}} is {differs} "
+"for {base}{held}.",
                 name=variable.name, level=variable.level, base=base, **holes,
             )  # fmt: skip
 

@@ -74,10 +74,11 @@ def _fewest(enough: Callable[[int], bool]) -> int:
     return next((extra for extra in _EXTRA_DIGITS if enough(extra)), _EXTRA_DIGITS[-1])
 
 
-def product_names(weighted: bool, matrix: str = "X", column: str = "y") -> tuple[Math, Math]:
+def product_names(weighted: bool, matrix: str | Math = "X", column: str | Math = "y") -> tuple[Math, Math]:
     """X'X and X'y"""
-    start = f"{matrix} ′ W" if weighted else f"{matrix} ′"
-    return maths(f"{start} {matrix}"), maths(f"{start} {column}")
+    written = "{left} ′ W {right}" if weighted else "{left} ′ {right}"
+    square, cross = (maths(written, left=maths(matrix), right=maths(right)) for right in (matrix, column))
+    return square, cross
 
 
 def write_matrix_solution(
@@ -88,7 +89,7 @@ def write_matrix_solution(
     b: Vector,
     about: str,
     weighted: bool = False,
-    letters: tuple[str, str, str] = ("X", "y", "b"),
+    letters: tuple[str | Math, ...] = ("X", "y", "b"),
 ) -> None:
     """X'X and X'y, the inverse, and b as their product. `xtx` is None where a question gives only the inverse."""
     if not page.wants(about):

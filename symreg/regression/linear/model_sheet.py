@@ -9,7 +9,7 @@ from itertools import combinations_with_replacement
 from symreg.core.errors import Undefined
 from symreg.core.expressions import Binary, Call, Expression, Name, added, formula
 from symreg.core.markup import maths
-from symreg.core.maths import Accent
+from symreg.core.maths import Accent, Math
 from symreg.core.numbers import Number
 from symreg.core.sheets import Domain, Quantity, Sheet, define
 from symreg.core.significance import Tail
@@ -43,6 +43,15 @@ class LinearProblem:
     @property
     def coefficients(self) -> list[Coefficient]:
         return self.naming.coefficients
+
+    @property
+    def letters(self) -> tuple[Math, Math, Math]:
+        """X, y and b. An equation's own parameters may include a b, so there the vector is θ."""
+        return maths("X"), self.naming.symbols["y"], maths("b" if self.design.curve is None else "θ")
+
+    @property
+    def product_names(self) -> tuple[Math, Math]:
+        return product_names(self.design.weights is not None, *self.letters[:2])
 
     @property
     def in_matrices(self) -> bool:
@@ -123,8 +132,9 @@ class ModelSheet:
         totals[naming.total(y=2)] = design.products[-1][-1]
         for (key, summed), value in totals.items():
             if key != "n":
-                total = Call("sum", (summed,))
-                self._add(define(key, naming.laid_out(total), "column total", total), value)
+                self._add(
+                    define(key, naming.total_symbol(summed), "column total", Call("sum", (summed,))), value
+                )
 
     def _inverse(self) -> None:
         problem, places = self._problem, range(self._size)
@@ -138,7 +148,7 @@ class ModelSheet:
 
         if problem.by_hand and self._size > 1:
             expansion = added([Binary("*", Name(problem.entry(0, j)), minor(0, j)) for j in places])
-            square = product_names(self._design.weights is not None)[0]
+            square = problem.product_names[0]
             self._parts.append(
                 define("determinant", maths("|{a}|", a=square), "determinant of X'X", expansion)
             )
@@ -226,7 +236,7 @@ class ModelSheet:
         count, total, squares = (problem.naming.total(y=power)[0] for power in range(3))
         correction = formula("total^2/count", total=total, count=count)
         terms = (_times(problem.solution_key(i), problem.entry(i, self._size)) for i in range(self._size))
-        symbol = maths("b ′ {cross}", cross=product_names(design.weights is not None)[1])
+        symbol = maths("{b} ′ {cross}", b=problem.letters[2], cross=problem.product_names[1])
         written = added(list(terms)) if problem.in_matrices else None
         self._add(
             define("bXy", symbol, "sum of squares of ŷ", written, NONNEGATIVE), lambda: self._fit.explained

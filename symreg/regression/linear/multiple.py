@@ -6,13 +6,13 @@ from symreg.core.markup import listed, maths, text
 from symreg.core.maths import Text
 from symreg.core.numerals import percent
 from symreg.core.page import Page
-from symreg.core.significance import RELATION_OF_TAIL, rejects
+from symreg.core.significance import rejects
 from symreg.regression import inference
 from symreg.regression.formulas import multiplier
 from symreg.regression.linear.design import Design
 from symreg.regression.linear.estimation import write_coefficients, write_model, write_worksheet
 from symreg.regression.linear.fitted_model import write_fitted_model
-from symreg.regression.linear.matrix_working import product_names, write_matrix
+from symreg.regression.linear.matrix_working import write_matrix
 from symreg.regression.linear.model_sheet import LinearProblem, ModelSheet
 from symreg.regression.linear.naming import Coefficient
 from symreg.regression.pieces import Piece
@@ -74,7 +74,7 @@ def _write(page: Page, problem: LinearProblem) -> None:
         _write_standard_errors(page, problem)
         _write_t_tests(page, problem)
     elif not problem.in_matrices:
-        page.add(_summary(page, problem))
+        page.add(_table(page, problem, {"{}": text("Estimate")}))
 
 
 def _write_fit(page: Page, problem: LinearProblem) -> None:
@@ -92,7 +92,10 @@ def _write_fit(page: Page, problem: LinearProblem) -> None:
             "r2",
         )
     page.section("Standard error of the estimate")
-    page.work_out("k", note="independent terms" * bool(design.fit.dependencies))
+    page.work_out(
+        "k",
+        note=f"{'independent ' * bool(design.fit.dependencies)}terms{' besides the intercept' * design.centred}",
+    )
     page.work_out("df", "MSE", "s", "r2_adj")
 
 
@@ -120,7 +123,7 @@ def _write_standard_errors(page: Page, problem: LinearProblem) -> None:
     if not problem.in_matrices:
         return
     fit, work = problem.design.fit, page.work
-    square, _ = product_names(problem.design.weights is not None)
+    square, _ = problem.product_names
     page.section("Standard errors of the coefficients")
     if not problem.coefficients[1:] and not fit.dependencies:
         page.work_out(problem.inverse_key(0, 0))
@@ -163,19 +166,15 @@ def _write_t_tests(page: Page, problem: LinearProblem) -> None:
     page.section("Summary of the coefficients")
     if not few:
         inference.write_once(page, "t_critical", "critical value")
-    inference.write_once(page, multiplier(problem.tail), "for the intervals")
-    page.add(_summary(page, problem))
+        inference.write_once(page, multiplier(problem.tail), "for the intervals")
+    page.add(_tests_table(page, problem))
     if not few:
         _write_significant(page, [each for each in slopes if each.key not in problem.nulls], problem)
+        page.add(_intervals_table(page, problem))
 
 
-def _summary(page: Page, problem: LinearProblem) -> Table:
-    level = inference.confidence(page)
-    columns = {"{}": text("Estimate"), "se_{}": text("$se$"), "t_{}": text("$t$"), "p_{}": text("$p$")}
-    columns |= {
-        f"ci_{{}}_{end}": text("{word} {level}", word=word, level=level)
-        for end, word in (("low", "Lower"), ("high", "Upper"))
-    }
+def _table(page: Page, problem: LinearProblem, columns: dict[str, Text], caption: Text = ()) -> Table:
+    """A row for each coefficient. Each column is a pattern for its keys, and a heading."""
     rows = tuple(
         (
             (each.symbol,),
@@ -184,14 +183,27 @@ def _summary(page: Page, problem: LinearProblem) -> Table:
         )
         for each in problem.coefficients
     )
+    return Table(((), ("Term",), *columns.values()), rows, labels=2, caption=caption)
+
+
+def _tests_table(page: Page, problem: LinearProblem) -> Table:
+    columns = {"{}": text("Estimate"), "se_{}": text("$se$"), "t_{}": text("$t$"), "p_{}": text("$p$")}
     caption = text(
-        f"Each $t$ is the estimate over its standard error, and tests a true value of 0 "
-        f"against one {RELATION_OF_TAIL[problem.tail]} 0"
-        + (", except where another value is tested above." if problem.nulls else ".")
+        "Each $t$ is the estimate over its standard error. It tests $H_0$: the true value is 0, against $H_1$: "
+        "it is {other} 0{apart}.",
+        other={"two": "not", "lower": "below", "upper": "above"}[problem.tail],
+        apart=", except where another value is tested above" * any(problem.nulls.values()),
     )
-    return Table(
-        ((), ("Term",), *columns.values()), rows, labels=2, caption=caption if page.work.defined("F") else ()
+    return _table(page, problem, columns, caption)
+
+
+def _intervals_table(page: Page, problem: LinearProblem) -> Table:
+    caption = text(
+        "The {level} confidence intervals: each is the estimate $± {t} × se$.",
+        level=inference.confidence(page),
+        t=page.symbol(multiplier(problem.tail)),
     )
+    return _table(page, problem, {"ci_{}_low": ("Lower limit",), "ci_{}_high": ("Upper limit",)}, caption)
 
 
 def _write_significant(page: Page, slopes: list[Coefficient], problem: LinearProblem) -> None:

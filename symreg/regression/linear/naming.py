@@ -7,7 +7,7 @@ from functools import cached_property
 from symreg.core.expressions import Expression, Name, names_in
 from symreg.core.layout import lay_out, times
 from symreg.core.markup import maths
-from symreg.core.maths import Atom, Fence, Math, Script, variable
+from symreg.core.maths import SIGMA, Atom, Binding, Fence, Math, Ratio, Row, Script, variable
 from symreg.regression.formulas import parameter_key
 from symreg.regression.linear.design import Design
 from symreg.regression.linear.terms import ONE, Dummy, Powers, Regressor, Variable, multiplied, written
@@ -114,6 +114,11 @@ class Naming:
         top, bottom = spelled(1), spelled(-1)
         key = f"sum_{top or 1}_over_{bottom}" if bottom else f"sum_{top}" if top else "n"
         return key, written((Name(key), power) for key, power in parts)
+
+    def total_symbol(self, summed: Expression) -> Math:
+        """Σ(y/x) has brackets, lest it be read as Σy over x."""
+        body = self.laid_out(summed)
+        return Row((SIGMA, Fence(body) if isinstance(body, Ratio) else body), Binding.SIGMA)
 
     def laid_out(self, expression: Expression) -> Math:
         return lay_out(

@@ -16,7 +16,7 @@ from symreg.core.sheets import Sheet, define
 from symreg.core.work import Given
 from symreg.regression import formulas, inference
 from symreg.regression.linear.design import Point, value_at
-from symreg.regression.linear.matrix_working import product_names, write_matrix
+from symreg.regression.linear.matrix_working import write_matrix
 from symreg.regression.linear.model_sheet import LinearProblem
 from symreg.regression.pieces import Piece
 from symreg.regression.rearranging import isolate
@@ -86,7 +86,7 @@ def _write(page: Page, problem: LinearProblem, point: Point) -> None:
             inference.write_extrapolation(
                 page, (variable(name),), value, design.data.numbers[name].extremes()
             )
-    square, _ = product_names(design.weights is not None)
+    square, _ = problem.product_names
     inverse = maths("C") if design.fit.dependencies else maths("({square})^{-1}", square=square)
     if problem.in_matrices:
         write_matrix(page, maths("x_0 ′"), [design.row_at(point)], "h0", sums=True)

@@ -146,24 +146,21 @@ def _write_rounds(page: Page, rounds: list[_Round], method: str, alpha: Fraction
             error=inline(stated(maths("SSE"), step.model.error_squares, page.style)),
             doing="adding" if step.entering else "removing",
         )
-        shown = step.trials[:_MOST_CANDIDATES_SHOWN]
-        rows = tuple(
-            (
-                (_term(each.term),),
-                (page.number(each.outcome.error_squares),),
-                *(cell(page.on(each.test), key) for key in ("df_extra", "F_partial", "p_partial")),
-            )
-            for each in shown
-        )
-        header = map(
-            text,
-            ("Term", "$SSE$ with it" if step.entering else "$SSE$ without it", "Coefficients", "$F$", "$p$"),
-        )
-        caption = (
-            (f"The {len(shown)} likeliest of {len(step.trials)} are shown.",) if shown != step.trials else ()
-        )
-        page.add(Table(tuple(header), rows, labels=1, caption=caption))
+        page.add(_trials_table(page, step))
         _write_move(page, step, alpha)
+
+
+def _trials_table(page: Page, step: _Round) -> Table:
+    shown = step.trials[:_MOST_CANDIDATES_SHOWN]
+    columns = {"SSE": "$SSE$ with it"} if step.entering else {"SSE_reduced": "$SSE$ without it"}
+    if any(each.test.number("df_extra") != 1 for each in shown):
+        columns["df_extra"] = "Coefficients"
+    columns |= {"F_partial": "$F$", "p_partial": "$p$"}
+    rows = tuple(((_term(each.term),), *(cell(page.on(each.test), key) for key in columns)) for each in shown)
+    caption = (
+        (f"The {len(shown)} likeliest of {len(step.trials)} are shown.",) if shown != step.trials else ()
+    )
+    return Table((("Term",), *map(text, columns.values())), rows, labels=1, caption=caption)
 
 
 def _write_move(page: Page, step: _Round, alpha: Fraction) -> None:

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from symreg.core.answers import Answer
 from symreg.core.errors import InputError
-from symreg.core.expressions import Expression, Name
+from symreg.core.expressions import Expression, Name, names_in
 from symreg.core.layout import lay_out
 from symreg.core.page import Page
 from symreg.core.significance import Tail
@@ -71,6 +71,12 @@ def _point(question: Question, design: Design, wanted: Wanted) -> Point | None:
     return question.point(wanted.at, [*design.numeric_names, *design.category_names])
 
 
+def _letter(choices: str, own: Expression, other: Expression) -> str:
+    """The first letter that does not already mean something else."""
+    taken = {*names_in(own), *names_in(other)}
+    return next((letter for letter in choices if own == Name(letter) or letter not in taken), choices[0])
+
+
 def line_problem(question: Question, design: Design, wanted: Wanted) -> simple.LineProblem:
     x, y = design.regressors[1].numeric_part, design.response
     point = _point(question, design, wanted)
@@ -86,6 +92,7 @@ def line_problem(question: Question, design: Design, wanted: Wanted) -> simple.L
         wanted.method,
         wanted.both_lines,
         (lay_out(x), lay_out(y)),
+        _letter("xuX", x, y) + _letter("yvY", y, x),
     )
 
 
