@@ -185,7 +185,8 @@ def _write(page: Page, model: Model, plan: Plan, pooling: _Pooling, labels: Sequ
     if page.wants("term"):
         write_pearson_worksheet(page, cells, leading)
     else:
-        cells.worksheet(page, leading, "expected")
+        wanted = [key for key in leading if page.wants(key)]
+        cells.worksheet(page, wanted, " ".join(wanted))
     write_conditions(page, plan)
     _write_figure(page, plan.work, model.sample.name, labels)
     page.section("Test statistic")

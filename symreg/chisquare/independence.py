@@ -195,7 +195,7 @@ def _write(page: Page, plan: Plan, counts: Counts, rows: Side, columns: Side, ho
     page.say("$H_0$: {null}.", null=null)
     page.say("$H_1$: {alternative}.", alternative=alternative)
     page.section("Observed frequencies")
-    page.add(_grid(page, "observed", rows, columns, counts), "observed a b c d")
+    page.add(_grid(page, "observed", rows, columns, counts), "observed row_total column_total a b c d")
     page.section("Expected frequencies")
     if page.wants("expected"):
         for row, (i, j) in enumerate(positions if len(positions) <= _MOST_WORKED else positions[:1]):

@@ -14,7 +14,7 @@ EXPECTED_COUNTS = (
     mistake(
         "percentages-as-counts", "The test works on counts: turn percentages into frequencies first.",
         {"observed": "100*observed/n", "expected": "100*expected/n", "n": "100"}, {"expected": "100*expected/n"},
-        {"term": "100*term/n"},
+        {"term": "100*term/n"}, needs="term",
     ),
     mistake(
         "equal-expected", "The classes are not equally likely, so their expected counts are not equal.",

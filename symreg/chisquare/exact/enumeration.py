@@ -19,7 +19,7 @@ from symreg.core.precision import current_bits
 
 # Work is counted in steps and not in seconds, so that every machine gives the same answer.
 MOST_STEPS = 3_000_000
-_BITS_PER_STEP = 1000
+_BITS_PER_STEP = 2000
 _MOST_BITS = 100_000
 
 Weights: TypeAlias = Mapping[int, int]  # how many ways there are to get each weight
@@ -34,7 +34,7 @@ class _Budget:
     def __init__(self, bits: float) -> None:
         if bits > _MOST_BITS:
             raise TooMuchWorkError
-        self._left = MOST_STEPS / (1 + bits / _BITS_PER_STEP)
+        self._left = MOST_STEPS / (1 + bits / _BITS_PER_STEP) ** 2  # as long multiplication grows
 
     def spend(self, steps: int) -> None:
         self._left -= steps

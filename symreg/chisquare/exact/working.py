@@ -62,7 +62,7 @@ def _one_count(
 ) -> ExactTest:
     """`cells` heads the columns that describe an outcome, and gives each one's entry."""
     p = "p_exact" if "p_exact" in sheet else "p"
-    about = f"{p} p_less p_greater p_doubled"
+    about = f"{p} p_less p_greater p_doubled counted"
 
     @cache
     def limits() -> tuple[int, int]:

@@ -49,7 +49,7 @@ class Ranked:
         holds = operator.le if or_equal else operator.lt
         low, high = near.extremes()
         if holds(low, limit) == holds(high, limit):
-            return settled + len(near) * holds(low, limit)
+            return settled + (len(near) if holds(low, limit) else 0)
         return settled + sum(holds(score, limit) for score in near)
 
 
