@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate, chain
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -14,13 +15,14 @@ from symreg.core.columns import Column
 from symreg.core.limbs import Array
 from symreg.core.progress import progress
 from symreg.reading.dialects import SPACES, split_rows, tidied, with_plain_line_ends
-from symreg.reading.digits import COMMA, POINT, TWO_WAYS, Digits, exact_column, read_digits
+from symreg.reading.digits import COMMA, MARKS, POINT, TWO_WAYS, Digits, exact_column, read_digits
 from symreg.reading.fields import Category, Field
 from symreg.reading.layouts import Layout
 from symreg.reading.long_fields import CodedField, as_rows, coded, spread, taken
 from symreg.reading.pages import Middle, record_end
 
 _BLOCK = 1 << 21  # characters cut up at once
+_FEW_LINES = 2000
 _WIDEST = 40  # bytes; a column of longer cells is held as Python's own
 
 
@@ -67,29 +69,33 @@ class TextField(Field):
     @cached_property
     def _reading(self) -> _Reading:
         parts = [read_digits(np.zeros(len(p), "S1") if p.dtype == object else p) for p in self._pieces]
-        odd = _coded_field([piece[~part.plain] for piece, part in zip(self._pieces, parts, strict=True)])
+        odd = _coded_field([piece[part.flags == 0] for piece, part in zip(self._pieces, parts, strict=True)])
         digits = Digits(*map(np.concatenate, zip(*parts, strict=True)))
-        return _Reading(digits, np.flatnonzero(~digits.plain), odd)
+        return _Reading(digits, np.flatnonzero(digits.flags == 0), odd)
 
     @cached_property
     def spellings(self) -> Mapping[str, int]:
-        digits, odd_rows, odd = self._reading
-        rows = [*spread(len(self)), int(np.argmax(digits.digits > 0))]
-        for marks in (POINT, COMMA, POINT | TWO_WAYS, COMMA | TWO_WAYS):
-            rows.append(int(np.argmax(digits.marks == marks)))
-        found = {self.cell(row): row for row in sorted(rows, reverse=True) if digits.plain[row]}
+        (flags, digits, _), odd_rows, odd = self._reading
+        kinds, marks = (POINT, COMMA, POINT | TWO_WAYS, COMMA | TWO_WAYS), flags & MARKS
+        rows = [
+            *spread(len(self)),
+            int(np.argmax(digits > 0)),
+            *(int(np.argmax(marks == kind)) for kind in kinds),
+        ]
+        found = {self.cell(row): row for row in sorted(rows, reverse=True) if flags[row]}
         found |= zip(odd.spellings, odd_rows[list(odd.spellings.values())].tolist(), strict=True)
-        return dict(sorted(found.items(), key=lambda item: item[1]))
+        return dict(sorted(found.items(), key=itemgetter(1)))
 
     def rows_of(self, cells: Collection[str]) -> Sequence[int]:
         return as_rows(taken(self._reading.odd_rows, self._reading.odd.rows_of(cells)))
 
     def column(self, values: Mapping[str, Fraction], mark: str, rows: Sequence[int] | None) -> Column:
-        (plain, negative, digits, power, marks), odd_rows, odd = self._reading
-        if (thousands := marks == (COMMA if mark == "point" else POINT) | TWO_WAYS).any():
+        (flags, digits, power), odd_rows, odd = self._reading
+        del self._reading  # as large as the column that it becomes
+        if (thousands := flags & MARKS == (COMMA if mark == "point" else POINT) | TWO_WAYS).any():
             power = power * ~thousands
-        column = exact_column(taken(negative, rows), taken(digits, rows), taken(power, rows))
-        if taken(plain, rows).all():
+        column = exact_column(flags := taken(flags, rows), taken(digits, rows), taken(power, rows))
+        if flags.all():
             return column
         category = odd.category(None)
         codes = np.full(len(self), len(category.levels))
@@ -163,6 +169,11 @@ def _split(text: str, first_line: int, layout: Layout, sizes: list[int]) -> tupl
             filled = np.any([piece != b"" for piece in pieces], axis=0)
             pieces = [piece[filled] for piece in pieces]
         return pieces, len(lines) - 1
+    if len(lines) > _FEW_LINES and (half := record_end(text, 0, len(text) // 2, "\n")) < len(text):
+        # A few irregular lines must not slow the many round them.
+        upper, above = _split(text[:half], first_line, layout, sizes)
+        lower, below = _split(text[half:], first_line + above, layout, sizes)
+        return list(map(np.concatenate, zip(upper, lower, strict=True))), above + below
     rows = [layout.fitted(row) for row in split_rows(text, layout.dialect, first_line, layout.width)]
     return [piece_of([row[place] for row in rows]) for place in range(layout.width)], len(lines) - 1
 

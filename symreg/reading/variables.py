@@ -16,6 +16,7 @@ from symreg.reading.names import folded
 from symreg.reading.numbers import decimal_mark, figure_of, is_number, marks_of, quoted, reads_two_ways
 
 _ENOUGH_NUMBERS = 10  # so many different numbers make a column numeric, whatever else is in it
+_JUDGED_BY = 5000  # different cells
 _WITH_UNIT = re.compile(r"[-+]?[\d.,]{1,40} ?(?!(?:st|nd|rd|th)$)[^\d\s.,+-]{1,8}")
 _TICK = timedelta(microseconds=1)
 
@@ -56,13 +57,11 @@ class Variable:
             return False
         measured = len(self._present) * 2 > len(self.field)  # 12 kg, 15 kg, …, as against doses that recur
         figures = 0
-        for cell in self._present:
+        for cell in self._present[:_JUDGED_BY]:
             figures += bool(is_figure(cell) or (measured and _WITH_UNIT.fullmatch(cell)))
             if figures >= _ENOUGH_NUMBERS:
                 return True
-        if not self._present:  # a column of + and - aside, these are all missing numbers
-            return True
-        return figures * 2 >= len(self._present)
+        return figures * 2 >= min(len(self._present), _JUDGED_BY)
 
     def missing(self, as_numbers: bool) -> Sequence[int]:
         among_numbers = as_numbers or self.is_numeric
@@ -96,10 +95,8 @@ class Variable:
             percentages += [cell] * figure.percent
         if percentages:
             self._note_percentages(percentages, values)
-        if doubtful and not stated and ("," in doubtful or mark == "comma"):
-            plain = (
-                doubtful.replace(",", "") if mark == "point" else doubtful.replace(".", "").replace(",", ".")
-            )
+        if doubtful and not stated and ("," if mark == "point" else ".") in doubtful:
+            plain = re.sub("[,.]", "", doubtful)
             self.notes.append(
                 f"The data has a decimal {mark}, so {doubtful} in {self.name} is read as {plain}."
             )
