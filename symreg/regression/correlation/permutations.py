@@ -54,16 +54,19 @@ class Distribution:
 
     def __init__(self, rank_x: Sequence[Fraction], rank_y: Sequence[Fraction], tail: Tail) -> None:
         x, y = ([int(2 * rank) - len(ranks) - 1 for rank in ranks] for ranks in (rank_x, rank_y))
-        self._sign = -1 if tail == "lower" else 1
-        self._counts: Counter[int] = Counter()  # by four times the distance towards H₁
+        self._tail = tail
+        self._counts: Counter[Fraction | int] = Counter()  # by four times the distance towards H₁
         for total, count in product_counts(x, y).items():
-            self._counts[abs(total) if tail == "two" else self._sign * total] += count
-        observed = sum(a * b for a, b in zip(x, y, strict=True))
-        self._observed = abs(observed) if tail == "two" else self._sign * observed
+            self._counts[self._distance(total)] += count
+        self._observed = sum(a * b for a, b in zip(x, y, strict=True))
 
-    def as_extreme(self) -> int:
-        """How many pairings are at least as extreme as the one observed."""
-        return sum(count for distance, count in self._counts.items() if distance >= self._observed)
+    def _distance(self, total: Fraction | int) -> Fraction | int:
+        return -total if self._tail == "lower" or (self._tail == "two" and total < 0) else total
+
+    def as_extreme(self, sxy: Fraction | None = None) -> int:
+        """How many pairings are at least as extreme as `sxy`, or else as the ranks in the order given."""
+        observed = self._distance(self._observed if sxy is None else 4 * sxy)
+        return sum(count for distance, count in self._counts.items() if distance >= observed)
 
     def critical(self, alpha: Fraction) -> Fraction | None:
         """The least extreme Sxy whose p-value is at most `alpha`, if any is."""
@@ -71,5 +74,5 @@ class Distribution:
         for distance in sorted(self._counts, reverse=True):
             if (allowed := allowed - self._counts[distance]) < 0:
                 break
-            found = Fraction(self._sign * distance, 4)
+            found = Fraction(self._distance(distance), 4)
         return found

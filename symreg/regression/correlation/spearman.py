@@ -62,8 +62,9 @@ def correlate_judges(columns: Mapping[str, Column], question: Question, test: st
     def write(page: Page) -> None:
         for end, pair in pairs.items():
             own = page.on(works[end], end)
-            if own.wants("rank_x rank_y"):
-                own.section("{x} and {y}", part=True, x=variable(pair.x_name), y=variable(pair.y_name))
+            if not own.wants("rank_x rank_y p critical"):
+                continue
+            own.section("{x} and {y}", part=True, x=variable(pair.x_name), y=variable(pair.y_name))
             write_names(own, pair)
             _write_coefficient(own, pair, None)
             _write_test(own, pair)

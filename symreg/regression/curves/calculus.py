@@ -96,6 +96,7 @@ class Calculus:
     def _bends(self) -> Callable[..., list[Any]]:
         return self._compiled([*self._second.values(), sympy.S.Zero])
 
+    @np.errstate(all="ignore")
     def curvature(self, theta: Array, columns: Sequence[Array], residuals: Array) -> Array:
         """Σe·∂²f/∂θ∂θ′, the part of the Hessian that Gauss–Newton leaves out."""
         bends = self._call(self._bends, theta, columns)
@@ -103,7 +104,7 @@ class Calculus:
         for (i, j), total in zip(
             self._second, residuals @ np.where(np.isfinite(bends), bends, 0.0), strict=False
         ):
-            matrix[i, j] = matrix[j, i] = total
+            matrix[i, j] = matrix[j, i] = total if np.isfinite(total) else 0.0
         return matrix
 
     @cached_property

@@ -17,7 +17,7 @@ from symreg.core.work import Given, Work
 from symreg.regression.curves.calculus import Array, Calculus
 from symreg.regression.curves.first_step import FirstStep
 from symreg.regression.curves.formulas import data_of, direct_sheet, first_step_sheet, parameter_keys
-from symreg.regression.curves.iteration import SAME_FIT, Objective, Run, minimise
+from symreg.regression.curves.iteration import PLAIN, SAME_FIT, Objective, Run, Strategy, minimise
 from symreg.regression.curves.linearized import linearized_work
 from symreg.regression.curves.problem import CurveProblem
 from symreg.regression.curves.refinement import Minimum, Refinement
@@ -40,11 +40,7 @@ def fit_directly(problem: CurveProblem) -> Answer:
         )
     y = problem.values_of(problem.response)
     objective = _objective(problem, y)
-    fit = _fit(
-        problem,
-        objective,
-        Refinement(objective, [problem.columns[x] for x in problem.predictors], y, problem.weights),
-    )
+    fit = _fit(problem, objective, Refinement(objective, problem, y))
     tested = [f"p_{key}" for name, key in parameter_keys(problem.parameters).items() if name in problem.nulls]
     work = _work(problem, fit, y)
     return Answer(
@@ -72,8 +68,8 @@ def _floats(column: Column) -> Array:
 def _fit(problem: CurveProblem, objective: Objective, refinement: Refinement) -> Fit:
     """From the user's start; and if there is none, or it fails, from one that is found."""
 
-    def from_start(start: Array, origin: Origin) -> Fit:
-        run = minimise(objective, start)
+    def from_start(start: Array, origin: Origin, strategy: Strategy = PLAIN) -> Fit:
+        run = minimise(objective, start, strategy)
         minimum = refinement.minimum_near(run.end.theta) if run.outcome == "converged" else None
         typed = problem.start if origin in ("given", "partly given") else None
         values = [
@@ -108,7 +104,9 @@ def _fit(problem: CurveProblem, objective: Objective, refinement: Refinement) ->
             "No starting values were found at which the curve has a value in every row. "
             'Check the data against the curve, or give some, as in --start "a=1, b=0.5".'
         )
-    own = from_start(trial.steps[0].theta, "line" if trial.steps[0].theta is favourite() else "search")
+    own = from_start(
+        trial.steps[0].theta, "line" if trial.steps[0].theta is favourite() else "search", trial.strategy
+    )
     return own if not given else replace(own, second_attempt=True) if own.minimum else given
 
 

@@ -44,10 +44,8 @@ def data_of(problem: CurveProblem) -> dict[str, Given]:
     return given if problem.weights is None else given | {"w": problem.weights}
 
 
-def curve_sheet(
-    problem: CurveProblem, estimates: Mapping[str, Expression] | None = None, sse: str = "SSE"
-) -> Sheet:
-    """The parameters, the fitted values and residuals, and their sum of squares under the key `sse`."""
+def curve_sheet(problem: CurveProblem, estimates: Mapping[str, Expression] | None = None) -> Sheet:
+    """The parameters, the fitted values and residuals, SSE, and any prediction."""
     estimate = predicted(lay_out(problem.response))
     parts = [
         replace(shared.SUMS["n"], symbol=symbol_for(problem, "n", "N", "n_{obs}")),
@@ -60,7 +58,7 @@ def curve_sheet(
         ),
         define("fitted", estimate, "fitted values", in_keys(problem, problem.curve)),
         define("residual", None, "residuals", "y_observed - fitted"),
-        define(sse, "SSE", "error sum of squares", f"sum({squares(problem, 'residual')})", NONNEGATIVE),
+        define("SSE", "SSE", "error sum of squares", f"sum({squares(problem, 'residual')})", NONNEGATIVE),
     ]
     if problem.at is not None:
         parts += [

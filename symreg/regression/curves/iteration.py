@@ -15,8 +15,6 @@ from symreg.regression.curves.calculus import Array, Calculus
 MOST_ITERATIONS = 1000
 _MOST_ROW_VISITS = 10**8  # long data get fewer iterations, but never under _FEWEST_ITERATIONS
 _FEWEST_ITERATIONS = 60
-# The first radius, as a share of the size of the start. The first choice always tries the plain step.
-_REACHES = (np.inf, 1.0, 0.1, 0.01)
 _SETTLED = 1e-12  # the share of the sum of squares that a further step could remove
 _NEARLY_SETTLED = 1e-6
 _ROUNDING = 1e-14
@@ -56,6 +54,15 @@ class Objective:
         return Objective(self.calculus, columns, self.y[rows], self.root_weights[rows])
 
 
+class Strategy(NamedTuple):
+    reach: float = np.inf  # the first radius, as a share of the size of the start
+    in_logs: bool = False  # steps multiply the parameters, which straightens the valley of a·e^(b·year)
+
+
+PLAIN, IN_LOGS = Strategy(), Strategy(in_logs=True)
+_STRATEGIES = (PLAIN, Strategy(1.0), IN_LOGS, Strategy(0.1), Strategy(0.01))
+
+
 class Step(NamedTuple):
     theta: Array
     sse: float
@@ -65,46 +72,49 @@ class Step(NamedTuple):
 class Run(NamedTuple):
     steps: Sequence[Step]  # the start comes first
     outcome: Literal["converged", "singular", "adrift"]
+    strategy: Strategy
 
     @property
     def end(self) -> Step:
         return self.steps[-1]
 
 
-def minimise(objective: Objective, start: Array) -> Run:
-    """Bold steps can leap onto a plateau, so a run that fails is tried again with shorter ones."""
+def minimise(objective: Objective, start: Array, first: Strategy = PLAIN) -> Run:
+    """Bold steps can leap onto a plateau, so a run that fails is tried again in other ways."""
     most = int(
         np.clip(_MOST_ROW_VISITS // len(objective.y) // len(start), _FEWEST_ITERATIONS, MOST_ITERATIONS)
     )
     runs = []
-    for reach in _REACHES:
-        runs.append(iterate(objective, start, most, reach))
+    for strategy in dict.fromkeys((first, *_STRATEGIES)):
+        runs.append(iterate(objective, start, most, strategy))
         if runs[-1].outcome == "converged":
             return runs[-1]
     return min(runs, key=lambda run: run.end.sse)
 
 
 @np.errstate(all="ignore")
-def iterate(objective: Objective, start: Array, most: int, reach: float = np.inf) -> Run:
+def iterate(objective: Objective, start: Array, most: int, strategy: Strategy) -> Run:
     steps = [Step(start, objective.sum_of_squares(start), 0.0)]
     scale, radius, noise, size = np.zeros(len(start)), None, objective.noise, len(start)
     for _ in progress(range(most), "Iterating"):
         theta, sse, _ = steps[-1]
-        beside = np.column_stack([objective.jacobian(theta), objective.residuals(theta)])
+        jacobian = objective.jacobian(theta) * (theta if strategy.in_logs else 1.0)
+        beside = np.column_stack([jacobian, objective.residuals(theta)])
         reduced = np.asarray(np.linalg.qr(beside, "r"))
-        triangle, lengths = reduced[:size, :size], np.linalg.norm(reduced[:size, :size], axis=0)
+        triangle, lengths = reduced[:size, :size], np.hypot.reduce(reduced[:size, :size], axis=0, initial=0.0)
         if not np.isfinite(reduced).all() or not np.isfinite(lengths).all():
             break
         scale = np.maximum(scale, lengths)
         units = np.where(scale > 0, scale, 1.0)
         left, singular, right = np.linalg.svd(triangle / units)
         pulls = left.T @ reduced[:size, size] * (singular > 0)
-        radius = radius or reach * (float(np.linalg.norm(theta * units)) or 1.0)
+        radius = radius or strategy.reach * (float(np.linalg.norm(theta * units)) or 1.0)
         gain = float(pulls @ pulls)
         step = None
         while step is None and gain > _SETTLED * sse + noise and radius > _ROUNDING * np.sqrt(noise + sse):
             move, damping = _within(radius, singular, pulls)
-            trial = theta + right.T @ move / units
+            change = right.T @ move / units
+            trial = theta * np.exp(change) if strategy.in_logs else theta + change
             reached = objective.sum_of_squares(trial)
             achieved = (sse - reached) / (gain - np.sum((pulls - singular * move) ** 2))
             length = min(float(np.linalg.norm(move)), radius, 1e300)
@@ -113,10 +123,12 @@ def iterate(objective: Objective, start: Array, most: int, reach: float = np.inf
             step = Step(trial, reached, damping) if achieved > 1e-4 and reached < sse else None
         if step is None:
             if not lengths.all() or np.linalg.cond(triangle / lengths) > 1 / _ROUNDING:
-                return Run(steps, "singular")
-            return Run(steps, "converged" if gain <= _NEARLY_SETTLED * sse + 1e4 * noise else "adrift")
+                return Run(steps, "singular", strategy)
+            return Run(
+                steps, "converged" if gain <= _NEARLY_SETTLED * sse + 1e4 * noise else "adrift", strategy
+            )
         steps.append(step)
-    return Run(steps, "adrift")
+    return Run(steps, "adrift", strategy)
 
 
 def _within(radius: float, singular: Array, pulls: Array) -> tuple[Array, float]:

@@ -73,8 +73,8 @@ def _line_sheet(problem: CurveProblem) -> Sheet:
     """The straight line's own sheet, written in X, Y, A and B."""
     (x, y), (a, b) = _letters(problem, "XY", "UV", "ZW"), _letters(problem, "AB", "CD", "PQ")
     capitals = str.maketrans({"x": x, "y": y, "ȳ": f"{y}\u0304", "ŷ": f"{y}\u0302"})
-    others = {"r": symbol_for(problem, "r", "r_{xy}"), "s": symbol_for(problem, "s", "s_e")}
-    keys = _line_keys(problem) | {"fitted": "fitted_line", "residual": "residual_line"}
+    others = {"r": symbol_for(problem, "r", "r_{xy}"), "s": symbol_for(problem, "s", "s_e"), "SSE": "SSE_y"}
+    keys = _line_keys(problem) | {key: f"{key}_line" for key in ("fitted", "residual", "SSE")}
     names = {usual: Name(key) for usual, key in keys.items()}
 
     def relettered(quantity: Quantity) -> Quantity:
@@ -106,7 +106,7 @@ def linearized_work(problem: CurveProblem, line: Straightened) -> Work:
     }
     straight = _line_sheet(problem).using({"x": in_keys(problem, line.x), "y": in_keys(problem, line.y)})
     known = {"x": problem.values_of(line.x), "y": problem.values_of(line.y)}
-    return Work(Sheet(straight, curve_sheet(problem, way_back, "SSE_curve")), data_of(problem), known)
+    return Work(Sheet(straight, curve_sheet(problem, way_back)), data_of(problem), known)
 
 
 def _write(page: Page, problem: CurveProblem, line: Straightened) -> None:
@@ -136,10 +136,6 @@ def _write(page: Page, problem: CurveProblem, line: Straightened) -> None:
     if not work.defined(*keys.values()):
         return
     write_curve(page, problem)
-    if problem.n <= LONG and work.defined("SSE_curve"):
-        page.section("Fitted values, in the original units")
-        write_residuals(page, problem)
-        page.work_out("SSE_curve")
     if line.y != problem.response:
         page.caution(
             "This method minimises {transformed}, not {direct}. Those are different sums, so the direct fit "
@@ -147,6 +143,10 @@ def _write(page: Page, problem: CurveProblem, line: Straightened) -> None:
             transformed=page.symbol("sum(residual_line^2)"),
             direct=page.symbol("sum(residual^2)"),
         )
+    if problem.n <= LONG and work.defined("SSE"):
+        page.section("Fitted values, in the original units")
+        write_residuals(page, problem)
+        page.work_out("SSE")
     if problem.at is not None:
         write_prediction(page, problem)
 

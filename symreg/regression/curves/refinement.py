@@ -14,6 +14,7 @@ from symreg.core.precision import current_bits, working_bits
 from symreg.core.progress import progress
 from symreg.regression.curves.calculus import Array
 from symreg.regression.curves.iteration import Objective
+from symreg.regression.curves.problem import CurveProblem
 
 Real: TypeAlias = Any  # mpmath ships no type annotations
 
@@ -32,20 +33,26 @@ class Minimum:
 
 
 class Refinement:
-    def __init__(
-        self, objective: Objective, predictors: Sequence[Column], y: Column, weights: Column | None
-    ) -> None:
+    def __init__(self, objective: Objective, problem: CurveProblem, y: Column) -> None:
         self._objective, self._bits = objective, current_bits()
         self._context = mpmath.MPContext()
         self._context.prec, self._context.trap_complex = self._bits + _GUARD_BITS, True
         self._row = objective.calculus.in_mpmath(self._context)
         self._constants = self._reals(objective.calculus.constants)
-        self._predictors = list(zip(*map(self._reals, predictors), strict=True))
-        self._y, self._weights = self._reals(y), None if weights is None else self._reals(weights)
+        self._predictors = list(
+            zip(*(self._reals(problem.columns[x]) for x in problem.predictors), strict=True)
+        )
+        self._y, self._weights = (
+            self._reals(y),
+            None if problem.weights is None else self._reals(problem.weights),
+        )
+        self._row_numbers = problem.row_numbers
 
     def _reals(self, values: Column | Sequence[Number]) -> list[Real]:
         with working_bits(self._context.prec):
-            return [self._context.make_mpf(approximate(value).mpf) for value in values]
+            return [
+                self._context.make_mpf(approximate(value).mpf) for value in progress(values, "Converting")
+            ]
 
     def _number(self, value: Real) -> Number:
         return Approx(self._context.mpf(value)._mpf_, self._bits - _SPARE_BITS)
@@ -67,7 +74,7 @@ class Refinement:
                     value, *slopes = self._at(theta, self._predictors[row])
                 except ZeroDivisionError:
                     raise InputError(
-                        f"The curve or its slope needs a division by zero in row {row + 1}."
+                        f"The curve or its slope needs a division by zero in row {self._row_numbers[row]}."
                     ) from None
                 block.append([*slopes, self._y[row] - value])
             plain = weighted = list(zip(*block, strict=True))
@@ -107,7 +114,10 @@ class Refinement:
         for _ in range(2 if len(self._y) > LONG else 0):
             jacobian, residuals = objective.jacobian(theta), objective.residuals(theta)
             bend = objective.calculus.curvature(theta, objective.columns, residuals * objective.root_weights)
-            trial = theta + np.linalg.solve(jacobian.T @ jacobian - bend, jacobian.T @ residuals)
+            try:
+                trial = theta + np.linalg.solve(jacobian.T @ jacobian - bend, jacobian.T @ residuals)
+            except np.linalg.LinAlgError:
+                break
             if objective.sum_of_squares(trial) <= objective.sum_of_squares(theta) * (1 + 1e-12):
                 theta = trial
         return theta

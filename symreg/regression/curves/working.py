@@ -68,13 +68,14 @@ def write_direct_fit(page: Page, problem: CurveProblem, fit: Fit) -> None:
         return
     page.section("The fitted curve")
     page.say(
-        "Newton's method in high precision refines the last row, and confirms that it is a minimum.", about
+        "Newton's method in high precision refines the last row, and confirms that it is a local minimum.",
+        about,
     )
     page.work_out(*keys)
     write_curve(page, problem)
     if (lower := fit.lower()) is not None:
         page.caution(
-            "This is only a local minimum: other values of the parameters bring SSE down to about {sse}. "
+            "This is not the lowest minimum: other values of the parameters bring SSE down to about {sse}. "
             "Leave out --start to look for them.",
             sse=_rough(lower, 3),
         )
@@ -103,8 +104,8 @@ def _failure(fit: Fit) -> str:
         )
     return (
         "The iteration did not converge, so there are no estimates. SSE may keep falling as a parameter grows "
-        "without limit, which means that this curve does not suit the data. Try another model, or other values "
-        "with --start."
+        "without limit, in which case this curve does not suit the data. Try another model, or other values "
+        "with --start. If the values of a predictor are far from 0, as calendar years are, subtract the first."
     )
 
 
@@ -165,7 +166,11 @@ def _write_first_step(page: Page, problem: CurveProblem, fit: Fit, keys: list[st
     page.work_out(*(f"next_{key}" for key in keys))
     start, *steps = fit.run.steps
     reached = fit.objective.sum_of_squares(start.theta + [float(change) for change in equations.step])
-    if steps and not steps[0].damping:
+    if fit.run.strategy.in_logs:
+        page.say(
+            "Such steps make little headway here, so those below are taken in the logarithms of the parameters' sizes."
+        )
+    elif steps and not steps[0].damping:
         page.say("This brings SSE down to about {sse}, so the step is taken.", sse=_rough(steps[0].sse))
     elif steps and reached < start.sse:
         page.say("This lowers SSE, but so long a step is not safe here, and a shorter one is taken.")

@@ -108,7 +108,16 @@ def test_poor_starts(start):
 def test_a_local_minimum_is_called_one():
     x = np.arange(1, 21) / 2
     solution = symreg.regress("y = a*sin(b*x)", x=x, y=(3 * np.sin(0.8 * x)).round(1), start="a=1, b=2.6")
-    assert "only a local minimum" in solution.cautions[0]
+    assert "not the lowest minimum" in solution.cautions[0]
+
+
+@pytest.mark.parametrize("model", ["y = a*exp(b*x)", "y = a*x^b", "y = a/(1 + c*exp(-b*x))"])
+def test_calendar_years(model):
+    years, y = np.arange(1970, 2021, 10), [100, 131, 178, 236, 330, 420]
+    shifted = years / 2000 if "^" in model else years - 2000
+    assert float(symreg.regress(model, x=years, y=y)["b"]) == pytest.approx(
+        float(symreg.regress(model, x=shifted, y=y)["b"]), rel=1e-12
+    )
 
 
 def test_names_that_python_and_sympy_own():

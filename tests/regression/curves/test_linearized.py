@@ -57,7 +57,7 @@ def test_parameters_keep_their_own_keys():
 
 def test_the_direct_fit_has_the_smaller_sum():
     by_logs = symreg.regress("y = a*b^x", x=X, y=Y, linearize=True)
-    assert symreg.regress("y = a*b^x", x=X, y=Y)["SSE"] < by_logs["SSE_curve"]
+    assert symreg.regress("y = a*b^x", x=X, y=Y)["SSE"] < by_logs["SSE"]
 
 
 def test_the_printed_curve_gives_the_fitted_values_in_calendar_years():
