@@ -116,7 +116,7 @@ class Proof:
         self.let(**{name.key: meaning})
         self.step(line, note)
 
-    def assume(self, line: str, note: str) -> None:
+    def assume(self, line: str, note: str = "") -> None:
         """The first link, which is about sums, is taken as true from here on."""
         (left, right, *_), _ = _sides(line)
         self.sums.assume(self.value(left) - self.value(right))
@@ -162,9 +162,9 @@ class Proof:
     def value(self, written: str | Expression) -> Sym:
         return to_sympy(formula(written), self._named, self.functions)
 
-    def with_errors(self, error: str, variance: str, others: Sequence[Sym] = ()) -> None:
+    def with_errors(self, error: Sym, variance: str, others: Sequence[Sym] = ()) -> None:
         """Gives E, Var and Cov their meaning. See `sums.Errors`."""
-        errors = Errors(self.sums, self.value(error), self.value(variance), others)
+        errors = Errors(self.sums, error, self.value(variance), others)
         self.functions |= {
             "E": errors.mean,
             "Cov": errors.covariance,

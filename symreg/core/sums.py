@@ -227,7 +227,6 @@ class Errors:
         summands = self._sums.summands
         if first in self._others or second in self._others:
             return self._variance if first == second else sympy.S.Zero
-        in_one_row = (
-            summands.get(first, first) * summands.get(second, second) / self._error**2 * self._variance
-        )
+        product = first.xreplace(summands) * second.xreplace(summands)
+        in_one_row = product / self._error**2 * self._variance
         return self._sums.total(in_one_row) if first in summands and second in summands else in_one_row

@@ -74,14 +74,15 @@ def to_sympy(
     return convert(expression)
 
 
+def multiplied(factors: list[Expression]) -> Expression:
+    return Binary("*", multiplied(factors[:-1]), factors[-1]) if factors[1:] else factors[0]
+
+
 def from_sympy(value: Sym, name_of: Callable[[Sym], Expression | None] = lambda _: None) -> Expression:
     """A SymPy result as a person would write it: fractions gathered, and a − b for a + (−1)·b.
 
     `name_of` may stand in for any part. A symbol that it leaves alone keeps its name.
     """
-
-    def joined(operator: Any, parts: list[Expression]) -> Expression:
-        return Binary(operator, joined(operator, parts[:-1]), parts[-1]) if parts[1:] else parts[0]
 
     def convert(part: Sym) -> Expression:
         if (named := name_of(part)) is not None:
@@ -109,7 +110,7 @@ def from_sympy(value: Sym, name_of: Callable[[Sym], Expression | None] = lambda 
         if bottom != 1:
             return Binary("/", convert(top * exponentials), convert(bottom))
         if part.is_Mul:
-            return joined("*", [convert(factor) for factor in part.as_ordered_factors()])
+            return multiplied([convert(factor) for factor in part.as_ordered_factors()])
         if part.is_Pow:
             base = convert(part.base)
             return Call("sqrt", (base,)) if part.exp is sympy.S.Half else Binary("^", base, convert(part.exp))

@@ -69,7 +69,7 @@ def df() -> Proof:
     proof.values["ε"] = row_variable("ε")
     proof.values["observed"] = proof.value("n*share + ε")
     # Counts are correlated, but each expectation below is of one class at a time.
-    proof.with_errors("ε", "n*share*(1 - share)")
+    proof.with_errors(proof.value("ε"), "n*share*(1 - share)")
     proof.say(
         "The degrees of freedom count the differences $O - E$ that are free to vary. This is an argument by "
         "counting: that $χ^2$ has the chi-square distribution in large samples is Pearson's theorem, "

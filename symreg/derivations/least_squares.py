@@ -5,7 +5,7 @@ from symreg.derivations.settings import CENTRED_SSE, data, line_data, random_res
 
 
 def simple() -> Proof:
-    proof = line_data(det="D")
+    proof = line_data()
     proof.say(
         "There are $n$ pairs $(x_i, y_i)$, and the $x_i$ are not all equal. Every sum runs over $i$ from 1 to $n$. "
         "Nothing is assumed about the errors."
@@ -51,7 +51,7 @@ def simple() -> Proof:
 
 
 def origin() -> Proof:
-    proof = data("x", "y", SSE="SSE")
+    proof = data("x y", SSE="SSE")
     proof.say("The model is $y_i = β_1 x_i + ε_i$, with no intercept, and the $x_i$ are not all 0.")
     random_response(proof, "β1*x")
     proof.section("Minimise the sum of squares")
@@ -86,7 +86,7 @@ def origin() -> Proof:
 
 
 def weighted() -> Proof:
-    proof = data("x", "w", "y", mean_x="x̄_w", mean_y="ȳ_w", Sxx="S_{xx}", Sxy="S_{xy}")
+    proof = data("x w y", mean_x="x̄_w", mean_y="ȳ_w", Sxx="S_{xx}", Sxy="S_{xy}")
     proof.say(
         "Each pair $(x_i, y_i)$ has a weight $w_i > 0$, and the $x_i$ are not all equal. "
         "A pair with weight 0 drops out of every sum."

@@ -8,7 +8,9 @@ from symreg.regression.correlation.formulas import SPEARMAN
 
 def spearman() -> Proof:
     centred = {f"S{pair}": f"S_{{{pair}}}" for pair in ("xx", "yy", "xy")}
-    proof = data("rank_x", "rank_y", sheet=SPEARMAN, rank_x="x_i", rank_y="y_i", d="d_i", mean="m", **centred)
+    proof = data(
+        "rank_x rank_y", SPEARMAN, rank_x="x_i", rank_y="y_i", d="d_i", sum_d2="Σd_i^2", mean="m", **centred
+    )
     proof.values["i"] = INDEX
     proof.say(
         "Let $x_i$ and $y_i$ be the two ranks of item $i$, and `d = rank_x - rank_y`. There are no ties, so each set "
@@ -16,9 +18,9 @@ def spearman() -> Proof:
     )
     proof.section("Both sets of ranks have the same mean and spread")
     proof.assume("sum(rank_x) = sum(i) = n*(n + 1)/2", "order does not change a sum")
-    proof.assume("sum(rank_x^2) = sum(i^2) = n*(n + 1)*(2*n + 1)/6", "")
+    proof.assume("sum(rank_x^2) = sum(i^2) = n*(n + 1)*(2*n + 1)/6")
     proof.assume("sum(rank_y) = sum(rank_x)", "the same numbers")
-    proof.assume("sum(rank_y^2) = sum(rank_x^2)", "")
+    proof.assume("sum(rank_y^2) = sum(rank_x^2)")
     proof.define("mean = sum(rank_x)/n = (n + 1)/2", "the mean of each")
     proof.define("Sxx = sum((rank_x - mean)^2) = sum(rank_x^2) - n*mean^2 = n*(n^2 - 1)/12")
     proof.define("Syy = sum((rank_y - mean)^2) = Sxx")
@@ -32,8 +34,7 @@ def spearman() -> Proof:
 
     proof.section("Pearson's $r$ of the ranks")
     proof.define("rho = Sxy/sqrt(Sxx*Syy) = Sxy/Sxx", "the definition")
-    proof.values["rho"] = proof.value("Sxy/Sxx")
-    proof.symbols["sum_d2"] = "Σd_i^2"
+    proof.let(rho="Sxy/Sxx")
     proof.result("rho = 1 - sum(d^2)/(2*Sxx) = 1 - 6*sum_d2/(n*(n^2 - 1))")
     proof.conclude(
         "Ties make $S_{xx}$ or $S_{yy}$ smaller than this, so with ties the formula is only approximate."

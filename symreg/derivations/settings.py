@@ -13,6 +13,7 @@ _SYMBOLS = {
     "objective": "SSE", "b0": "b_0", "b1": "b_1", "b2": "b_2",
 }  # fmt: skip
 _POSITIVE = ("n", "sigma", "s", "Sxx", "Syy", "se_b0", "se_b1", "se_mean", "se_pred")
+CENTRED_SSE = "sum(((y - mean_y) - b1*(x - mean_x))^2)"
 
 _LINE = Sheet(
     formulas.SUMS,
@@ -27,13 +28,12 @@ _LINE = Sheet(
 ).using({"k": "1"})
 
 
-def data(*columns: str, sheet: Sheet | None = None, **symbols: str) -> Proof:
-    """n rows of any numbers."""
+def data(columns: str, sheet: Sheet | None = None, /, **symbols: str) -> Proof:
+    """n rows of any numbers, in the columns named: "x y"."""
+    first, *_, last = names = columns.split()
     n = sympy.Symbol("n", positive=True)
-    count = define(
-        "n", "n", "number of observations", f"count({columns[0]})", by_last=f"count({columns[-1]})"
-    )
-    values = {"n": n, **{name: row_variable(name) for name in columns}}
+    count = define("n", "n", "number of observations", f"count({first})", by_last=f"count({last})")
+    values = {"n": n, **{name: row_variable(name) for name in names}}
     return Proof(Sums(n), values, _SYMBOLS | symbols, Sheet(sheet or Sheet(), count), _POSITIVE)
 
 
@@ -41,11 +41,11 @@ def random_response(proof: Proof, mean: str, variance: str = "sigma^2") -> None:
     """From here on y is `mean` plus an error. ε0 is the error of a new observation."""
     proof.values["ε"] = row_variable("ε")
     proof.values["y"] = proof.value(f"{mean} + ε")
-    proof.with_errors("ε", variance, [proof.value("ε0")])
+    proof.with_errors(proof.value("ε"), variance, [proof.value("ε0")])
 
 
 def line_data(*more_columns: str, **symbols: str) -> Proof:
-    return data("x", "y", *more_columns, sheet=_LINE, **symbols)
+    return data(" ".join(["x", *more_columns, "y"]), _LINE, **symbols)
 
 
 def fitted_line(*more_columns: str, random: bool = False, **symbols: str) -> Proof:
@@ -61,6 +61,3 @@ def fitted_line(*more_columns: str, random: bool = False, **symbols: str) -> Pro
     }
     proof.stable("SSE", CENTRED_SSE)
     return proof
-
-
-CENTRED_SSE = "sum(((y - mean_y) - b1*(x - mean_x))^2)"

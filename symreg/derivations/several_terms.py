@@ -3,6 +3,7 @@
 import sympy
 
 from symreg.core.proofs import Proof
+from symreg.core.sums import row_variable
 from symreg.derivations.settings import data
 
 _SUMS = {name: f"S_{{{name[1]} {name[2]}}}" for name in ("S1y", "S2y")} | {
@@ -34,7 +35,7 @@ def _slopes(proof: Proof) -> None:
 
 
 def parabola() -> Proof:
-    proof = data("x", "y", **_SUMS)
+    proof = data("x y", **_SUMS)
     proof.say("The curve is $y = β_0 + β_1 x + β_2 x^2$, and $x$ takes at least three different values.")
     _derivatives(proof, "x", "x^2")
     proof.step("sum(y) = n*b0 + b1*sum(x) + b2*sum(x^2)")
@@ -61,7 +62,7 @@ def parabola() -> Proof:
 
 def two_predictors() -> Proof:
     means = {"mean_x1": "x̄_1", "mean_x2": "x̄_2", "mean_y": "ȳ"}
-    proof = data("x1", "x2", "y", x1="x_{1 i}", x2="x_{2 i}", **means, **_SUMS)
+    proof = data("x1 x2 y", x1="x_{1 i}", x2="x_{2 i}", **means, **_SUMS)
     proof.say(
         "The plane is $y = β_0 + β_1 x_1 + β_2 x_2$. Neither predictor is constant, and they are not perfectly "
         "correlated."
@@ -84,7 +85,7 @@ def two_predictors() -> Proof:
 
 
 def matrix() -> Proof:
-    proof = data("row", ε="ε", y="y")
+    proof = data("x y", ε="ε", y="y")
     proof.values |= {
         name: sympy.Matrix(rows, columns, sympy.symbols(f"{name}:{rows * columns}", real=True))
         for name, rows, columns in [
@@ -94,7 +95,7 @@ def matrix() -> Proof:
         ]
     }
     proof.values |= {"I": sympy.eye(_ROWS), "y": proof.value("X*β + ε")}
-    proof.with_errors("row", "sigma^2", list(proof.value("ε")))
+    proof.with_errors(row_variable("ε"), "sigma^2", list(proof.value("ε")))
     proof.say(
         "The model is `y = X*β + ε`, where $X$ has a row for each observation and a column for each coefficient. "
         "Its columns are independent, so $X′X$ has an inverse."

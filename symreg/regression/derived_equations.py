@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import reduce
 
 import sympy
 from sympy.codegen.cfunctions import log2, log10
@@ -17,7 +16,7 @@ from symreg.core.page import Page
 from symreg.core.proofs import Proof
 from symreg.core.sheets import Sheet, define
 from symreg.core.sums import INDEX, Sums, row_variable
-from symreg.core.symbolic import Sym, from_sympy
+from symreg.core.symbolic import Sym, from_sympy, multiplied
 
 MOST_SOLVED = 3  # parameters; with four, each closed form has dozens of terms
 MOST_PARAMETERS = 12
@@ -164,7 +163,7 @@ def _combination(proof: _ModelProof, row: Sequence[Sym], parameters: Sequence[st
         factors = (
             [_COUNT, Name(parameter)] if name == proof.sums.count else [Name(parameter), proof.written(name)]
         )
-        return reduce(lambda a, b: Binary("*", a, b), [proof.written(constant)] * (constant != 1) + factors)
+        return multiplied([proof.written(constant)] * (constant != 1) + factors)
 
     combination = term(row[0], parameters[0])
     for total, parameter in zip(row[1:], parameters[1:], strict=True):
