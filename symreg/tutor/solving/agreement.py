@@ -41,14 +41,19 @@ def _origin(route: Route, key: str) -> str:
 def refuse(route: Route, problem: str, keys: Iterable[str]) -> NoReturn:
     reported = (key for key in route.behind(keys) if key in route.given and key != "alpha")
     raise ContradictionError(
-        f"These figures cannot all be true: {problem}. Check {', '.join(reported) or 'the figures'}."
+        f"These figures cannot all be true: {problem}. Check {', '.join(reported) or 'the figures'}, and give more digits if any is rounded."
     )
 
 
 def refuse_outside(route: Route, key: str, expression: Expression) -> NoReturn:
     quantity = route.sheet[key]
     must = f"the {quantity.meaning} ({key}) must be {quantity.domain.value}"
-    refuse(route, f"{spelled_out(route, expression, key)}, but {must}", names_in(expression))
+    found = (
+        f"it is given that {spelled_out(route, expression, key)}"
+        if key in route.given
+        else spelled_out(route, expression, key)
+    )
+    refuse(route, f"{found}, but {must}", names_in(expression))
 
 
 def check(route: Route, key: str | None = None) -> None:

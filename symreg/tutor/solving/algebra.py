@@ -1,6 +1,10 @@
-"""The algebra that changing the subject cannot do. It imports SymPy, so import it only when it is needed."""
+"""The algebra that changing the subject cannot do. It imports SymPy, so import it only when it is needed.
+
+Nothing here factorises: in several symbols that now and then takes many seconds.
+"""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import sympy
 
@@ -9,14 +13,19 @@ from symreg.core.numbers import Number
 from symreg.core.symbolic import Sym, from_sympy, to_sympy
 
 
+@lru_cache(maxsize=256)
 def _as_fraction(expression: Expression) -> Sym:
     return sympy.cancel(sympy.together(to_sympy(expression, sympy.Symbol)))
+
+
+def _tidy(value: Sym) -> Expression:
+    return from_sympy(sympy.factor_terms(sympy.cancel(value)))
 
 
 def without(expression: Expression, unknown: str) -> Expression | None:
     """The expression simplified, if `unknown` cancels from it."""
     simplified = _as_fraction(expression)
-    return None if simplified.has(sympy.Symbol(unknown)) else from_sympy(sympy.factor(simplified))
+    return None if simplified.has(sympy.Symbol(unknown)) else _tidy(simplified)
 
 
 def roots(
@@ -24,30 +33,19 @@ def roots(
 ) -> tuple[list[Expression], tuple[Expression, ...]]:
     """A formula for every root, and the coefficients of the polynomial that they solve, from the constant up.
 
-    There are none if a factor is of more than the second degree, or is 0 whatever the unknown is.
+    There are none unless, with the figures put in by `value`, the polynomial is linear or quadratic.
     """
-    symbol = sympy.Symbol(unknown)
-    _, factors = sympy.factor_list(sympy.numer(_as_fraction(expression)))
-    if any(not factor.has(symbol) and not value(from_sympy(factor)) for factor, _ in factors):
-        return [], ()
-    solved = [factor for factor, _ in factors if factor.has(symbol)]
-    found = []
-    for factor in solved:
-        coefficients = sympy.Poly(factor, symbol).all_coeffs()
-        while coefficients and not value(from_sympy(coefficients[0])):
-            del coefficients[0]
-        match coefficients:
-            case [_]:
-                pass
-            case [a, b]:
-                found.append(from_sympy(sympy.factor(-b / a)))
-            case [a, b, c]:
-                parts = {"a": a, "b": -b, "d": b**2 - 4 * a * c}
-                trees = {
-                    name: from_sympy(sympy.factor_terms(sympy.expand(part))) for name, part in parts.items()
-                }
-                found += [formula(f"(b {sign} sqrt(d))/(2*a)", **trees) for sign in "+-"]
-            case _:
-                return [], ()
-    polynomial = sympy.Poly(sympy.Mul(*solved), symbol).all_coeffs()
-    return found, tuple(map(from_sympy, reversed(polynomial)))
+    coefficients = sympy.Poly(sympy.numer(_as_fraction(expression)), sympy.Symbol(unknown)).all_coeffs()
+    while coefficients and value(from_sympy(coefficients[0])) == 0:
+        del coefficients[0]
+    match coefficients:
+        case [a, b]:
+            found = [_tidy(-b / a)]
+        case [a, 0, c]:
+            found = [formula(root, square=_tidy(-c / a)) for root in ("sqrt(square)", "-sqrt(square)")]
+        case [a, b, c]:
+            parts = {"a": _tidy(2 * a), "b": _tidy(-b), "d": _tidy(b**2 - 4 * a * c)}
+            found = [formula(f"(b {sign} sqrt(d))/a", **parts) for sign in "+-"]
+        case _:
+            return [], ()
+    return found, tuple(map(from_sympy, reversed(coefficients)))

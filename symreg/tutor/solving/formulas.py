@@ -36,7 +36,7 @@ BACKWARD_PREDICTION = Sheet(
 )
 
 _ANY_MODEL = (
-    link("r2", "r^2", OTHER),
+    link("r2", "r^2", Rank.USUAL),
     link("df_total", "k + df", OTHER),
     link("r2", "k*F/(k*F + df)", reversible=False, note="from $F = frac(r^2 df)((1 − r^2) k)$"),
     link("r2_adj", "1 - MSE*df_total/SST"),
@@ -65,6 +65,7 @@ _A_LINE = (
         note="both lines pass through $(x̄, ȳ)$",
     ),
     link("t_r", "b1/se_b1"),
+    link("F", "(b1/se_b1)^2"),
     link("F", "t_r^2"),
     link("se_b0", "se_b1*sqrt(sum_x2/n)"),
     link("MSE", "se_b1^2*Sxx"),

@@ -20,6 +20,7 @@ from symreg.tutor.solving.routes import Stated, value_of
 MOST_PREDICTORS = 20
 MOST_DIGITS = 60  # and the largest power of ten
 _FLOAT_NOISE = Fraction(1, 10**12)
+_PLAINLY_WHOLE = 1000
 _SIGNS = {"positive": 1, "+": 1, ">0": 1, "negative": -1, "-": -1, "−": -1, "<0": -1}
 _EXACT = ("alpha", "x0", "y0")
 
@@ -114,10 +115,9 @@ def _stated(value: object, name: str) -> Stated:
     if figure.last_place is None or isinstance(value, Fraction):
         return Stated(figure.value)
     size, slack = abs(figure.value), figure.last_place / 2
-    # Nobody rounds to a 0 or a 2 without saying so, and the last digits of a float are noise.
-    return Stated(
-        figure.value, min(slack, size / 20) if figure.last_place >= 1 else max(slack, size * _FLOAT_NOISE)
-    )
+    if figure.last_place >= 1:  # nobody means anything from 1.5 to 2.5 by a 2
+        return Stated(figure.value, min(slack, size / 20), size < _PLAINLY_WHOLE)
+    return Stated(figure.value, max(slack, size * _FLOAT_NOISE))
 
 
 def _surd(typed: str, name: str) -> Stated:

@@ -58,6 +58,8 @@ def read_matrices(
         page.section("The normal equations in matrix form")
         about = " ".join(f"b{j}" for j in indices)
         write_matrix_solution(page, None if inverted else square, xty, entries, applied(entries, xty), about)
+        for key in about.split():
+            page.state(key)
         if intercept:
             page.say("The first column of $X$ is taken to be all 1s, for the intercept $b_0$.", ALWAYS)
         else:
@@ -106,6 +108,7 @@ def _links(indices: Sequence[int], totals: Sequence[str], line: bool) -> tuple[R
         return Binary("*", left, point(j)) if j else left
 
     found: dict[str, Expression] = {"SSE": formula("sum_y2 - bXy")}
+    found["SSR"] = formula("bXy" if indices[0] else "bXy - sum_y^2/n")
     for i in indices:
         terms = zip(indices, totals, strict=True)
         found[f"b{i}"] = added([Binary("*", _entry(i, j), Name(key)) for j, key in terms])

@@ -45,6 +45,12 @@ class RoutePage(Page):
         self.explain(step)
         self.write_line(step, note)
 
+    def state(self, key: str) -> None:
+        """A step's result alone, where its working has been shown in another way."""
+        if key in self.route.steps and self.wants(key):
+            self.shown.add(key)
+            self.add(stated(self.symbol(key), self.route.values[key], self.style, key), ALWAYS)
+
     def write_line(self, step: Step, note: Text = ()) -> None:
         self.shown.add(key := step.key)
         if step.together and sum(1 for _ in walk(step.formula)) > _LONGEST_FORMULA:

@@ -97,7 +97,7 @@ def _next_step(
     if blurred:
         least = min(blur for blur, _ in blurred)
         return next(step for blur, step in blurred if blur <= 2 * least)
-    for steps in found_together(route):
+    for steps in found_together(route, {choices[0].key for choices in open_choices}):
         choices = _signed(route, _allowed(route, steps))
         if len(choices) == 1:
             return choices[0]
@@ -108,14 +108,21 @@ def _next_step(
 
 
 def _ready(route: Route, tried: dict[Move, list[Step]]) -> Iterator[tuple[Move, list[Step]]]:
+    """The moves that have all they need, with the one that ends the most natural route first."""
+
+    def effort(move: Move) -> int:
+        before = (route.steps[key].effort for key in route.behind(move.inputs) if key in route.steps)
+        return move.rank.effort + sum(before)
+
     known = route.values.keys()
-    for move in route.system.moves:
-        if move.key not in known and move.inputs <= known:
-            if move not in tried:
-                note = text(move.relation.note) if move.forwards else _rearranged(route, move)
-                tried[move] = _allowed(route, [Step(move.key, way, note) for way in move.ways])
-            if tried[move]:
-                yield move, tried[move]
+    ready = [move for move in route.system.moves if move.key not in known and move.inputs <= known]
+    for move in sorted(ready, key=effort):
+        if move not in tried:
+            note = text(move.relation.note) if move.forwards else _rearranged(route, move)
+            steps = [Step(move.key, way, note, effort=move.rank.effort) for way in move.ways]
+            tried[move] = _allowed(route, steps)
+        if tried[move]:
+            yield move, tried[move]
 
 
 def _rearranged(route: Route, move: Move) -> Text:
@@ -146,7 +153,8 @@ def _allowed(route: Route, steps: Sequence[Step]) -> list[Step]:
     allowed, near = [], False
     for value, step in reversed(valued.items()):
         if domain.holds(value):
-            allowed.append(step)
+            fragile = domain is Domain.COUNT and (route.slack(step.formula, trust_whole=True) or 0) > 1
+            allowed.append(replace(step, note=("if the givens are exact",)) if fragile else step)
         elif domain is Domain.COUNT:
             counts = _counts_near(route, step.formula, value)
             near |= counts > 1

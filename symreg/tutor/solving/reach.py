@@ -28,17 +28,17 @@ class Reach:
                 unless = "" if len(values) == len(fork.branches) else ", if it has a value"
                 return f"it is {either}{unless}, and nothing given settles which"
         if key in route.too_rounded:
-            return "the givens are rounded too coarsely to fix it; give them to more digits"
+            return "the givens are rounded too coarsely; give them to more digits"
         if enough := self.enough_for(key):
-            return f"it needs one more given, and {linear_text(listed([*enough], 'or'))} would be enough"
+            return f"one more given is needed, and {linear_text(listed([*enough], 'or'))} would be enough"
         written = route.sheet[key].formula
         if (
             written
             and is_scalar(written)
             and (lacking := [k for k in names_in(written) if k not in route.values])
         ):
-            return f"it does not follow from what is given; its usual formula needs {linear_text(listed([*lacking]))}"
-        return "it does not follow from what is given"
+            return f"too little is given, as the usual formula needs {linear_text(listed([*lacking]))}"
+        return "too little is given"
 
     def enough_for(self, key: str) -> list[str]:
         """Further givens, any one of which leads to `key`."""

@@ -12,10 +12,11 @@ from symreg.tutor.solving.corrections import BEFORE
 from symreg.tutor.solving.pages import RoutePage
 from symreg.tutor.solving.problems import Problem
 from symreg.tutor.solving.reach import Reach
+from symreg.tutor.solving.testing import ANOVA
 from symreg.tutor.solving.works import work_of
 
 _FOLLOWED = ("unknown_", "mean_x", "mean_y", "b0", "b1", "y_hat", "x_hat")  # into each possibility
-_HEADLINES = ("b1", "b0", "r", "F", "rho", "sum_d2", "r12.3", "R1.23", "F_lof", "F_partial")
+_HEADLINES = ("b1", "b0", "r", "rho", "sum_d2", "r12.3", "R1.23", "F_lof", "F_partial")
 
 
 def _as_given(page: RoutePage, key: str) -> str:
@@ -129,6 +130,7 @@ def write_out_of_reach(page: RoutePage, problem: Problem, reach: Reach) -> None:
         line = "b_xy" in route.sheet and of_a_line
         headlines = (key for key in _HEADLINES if is_open(key) and (line or key not in ("b0", "b1", "r")))
         keys += [key for key in headlines if reach.enough_for(key) or not route.steps]
+        keys += ["F"] * (is_open("F") and not problem.givens.names.keys().isdisjoint(ANOVA))
         keys += [key for key in route.sheet if key in route.too_rounded and is_open(key)]
     page.section("What the givens do not fix")
     by_reason: dict[str, list[Hole]] = {}

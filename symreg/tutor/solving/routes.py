@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
 
 from symreg.core.columns import Column
@@ -12,14 +13,13 @@ from symreg.core.errors import UndefinedError
 from symreg.core.evaluation import evaluate
 from symreg.core.expressions import Expression, Name, names_in
 from symreg.core.maths import Text
-from symreg.core.numbers import Number, is_whole
+from symreg.core.numbers import Number
 from symreg.core.sheets import Sheet
 from symreg.tutor.solving.systems import Relation, System
 
 # Givens are moved one at a time, which misses a little of what they can do together.
 _MARGIN = Fraction(5, 4)
 _NOISE = Fraction(1, 10**30)
-_PLAINLY_WHOLE = 1000
 
 
 class Stated(NamedTuple):
@@ -27,6 +27,7 @@ class Stated(NamedTuple):
 
     value: Number
     slack: Number = Fraction(0)
+    whole: bool = False  # typed as a small whole number, and so more likely exact than rounded
 
 
 @dataclass(frozen=True)
@@ -45,8 +46,9 @@ class Step:
     formula: Expression
     note: Text = ()
     together: Together | None = None
+    effort: int = 0
 
-    @property
+    @cached_property
     def inputs(self) -> tuple[str, ...]:
         """What has to be on the page before this step."""
         if not self.together:
@@ -123,10 +125,9 @@ class Route:
         total: Number = Fraction(0)
         for key in self.behind(names_in(expression)):
             stated = self.given.get(key)
-            if not stated or not stated.slack:
+            if not stated or not stated.slack or (trust_whole and stated.whole):
                 continue
-            if trust_whole and is_whole(stated.value) and abs(stated.value) < _PLAINLY_WHOLE:
-                continue
+
             try:
                 total += max(abs(self._moved(expression, key, way) - centre) for way in (1, -1))
             except (UndefinedError, ZeroDivisionError):

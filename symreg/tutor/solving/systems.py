@@ -30,6 +30,11 @@ class Rank(IntEnum):
     UNUSUAL_BACKWARDS = 5
     TABLE_BACKWARDS = 6
 
+    @property
+    def effort(self) -> int:
+        """Usual steps are free, so that a route never takes a shortcut past the working that is taught."""
+        return (0, 0, 2, 2, 3, 3, 4, 20)[self + 1]
+
 
 _BACKWARDS = {
     Rank.FIRST: Rank.USUAL_BACKWARDS,

@@ -15,6 +15,7 @@ from symreg.tutor.solving.pages import RoutePage
 from symreg.tutor.solving.questions import Question
 
 _SQUARES = ("SST", "SSR", "SSE", "MSR", "MSE")
+ANOVA = (*_SQUARES, "F", "p_F", "r2_adj")
 _CORRELATED = {"two": "correlated", "upper": "positively correlated", "lower": "negatively correlated"}
 
 
@@ -22,7 +23,8 @@ def write_tests(page: RoutePage, question: Question, named: Collection[str]) -> 
     """`named` are the keys that the question gives, which show what kind of answer it is after."""
     values, sheet = page.route.values, page.route.sheet
     of_r = "t_r" in sheet and ("r" in named or "t_r" in named or "se_b1" not in values)
-    if not values.keys().isdisjoint(_SQUARES) or "F" in named or ("F" in values and not of_r):
+    only_test = "F" in values and not {"t_r", "t_b1"} & values.keys()
+    if any(key in named for key in ANOVA) or {"SSR", "SSE", "df"} <= values.keys() or only_test:
         _write_anova(page)
     indices = sorted({index for key in sheet if (index := coefficient_of(key)) is not None})
     for j in [*indices[1:], 0]:
@@ -70,7 +72,7 @@ def _write_anova(page: RoutePage) -> None:
     values = page.route.values
     page.section("Analysis of variance")
     page.work_out("k", "df", "df_total", "MSR", "MSE", "s", "r2_adj", "F")
-    if sum(key in values for key in _SQUARES) > 1 and ("df" in values or "k" in page.route.steps):
+    if sum(key in values for key in _SQUARES) > 1 and ("df" in values or "F" in values):
         if page.find is None:
             page.show("p_F")
         page.add(anova_table(page), "F")

@@ -22,11 +22,15 @@ _LARGEST = 90  # parts in an equation that is handed to SymPy
 _MOST_TRIED = 4
 
 
-def found_together(route: Route) -> Iterator[list[Step]]:
-    """The possible steps to one more quantity, for each way of finding one, the simplest first."""
+def found_together(route: Route, settled: set[str]) -> Iterator[list[Step]]:
+    """The possible steps to one more quantity, for each way of finding one, the simplest first.
+
+    Ways through the `settled` keys, whose possible values are already known, are passed over.
+    """
     if not route.system.simultaneous:
         return
-    ways = sorted(_ways(route), key=lambda way: (len(way.path), _size(_in_one_unknown(way))))
+    new = (way for way in _ways(route) if settled.isdisjoint((way.unknown, *dict(way.path))))
+    ways = sorted(new, key=lambda way: (len(way.path), _size(_in_one_unknown(way))))
     for way in [way for way in ways if _size(_in_one_unknown(way)) <= _LARGEST][:_MOST_TRIED]:
         from symreg.tutor.solving.algebra import roots, without
 

@@ -49,8 +49,8 @@ def _write_regression(page: RoutePage, problem: Problem) -> None:
     page.work_out(*(key for key in _CENTRED if key in needed and summaries.issuperset(route.behind([key]))))
     _write_equation(page)
     has_sums = "SST" in route.values or "SSE" in route.values
-    page.section("Correlation and goodness of fit" if has_sums else "Correlation")
-    page.work_out(*["r"] * ("r2" not in route.behind(["r"])), "SST", "SSR", "SSE", "r2", "r")
+    page.section("Goodness of fit" if has_sums else "Correlation")
+    page.work_out(*["r"] * ("r2" not in route.behind(["r"])), *["SST", "SSR", "SSE"] * has_sums, "r2", "r")
     write_tests(page, question, problem.givens.names)
     _write_predictions(page, problem)
     if question.codes:
@@ -58,6 +58,7 @@ def _write_regression(page: RoutePage, problem: Problem) -> None:
         page.work_out("x_hat_decoded")
     page.section("What else follows")
     page.work_out("n", "k", "df", "df_total", *_CENTRED, *SPREADS, "b_xy", "a_xy", *SUMS)
+    page.work_out("SSR", "MSR", "MSE", "s", "r2_adj")
 
 
 def _write_equation(page: RoutePage) -> None:
