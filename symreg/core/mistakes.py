@@ -99,7 +99,8 @@ def _held(form: Mapping[str, str | Expression], work: Work, among: Collection[st
 
 def _rewrites(rewrite: Rewrite, work: Work, among: Collection[str]) -> Iterator[Swaps]:
     old, new, patterns = formula(rewrite.old), formula(rewrite.new), rewrite.keys.split()
-    for key in among:
+    needed = {name for name in names_in(old) if not name.startswith("_")}
+    for key in among if all(name in work for name in needed) else ():
         quantity = None if key in work.given else work.sheet.get(key)
         if quantity and quantity.formula and any(fnmatchcase(key, each) for each in patterns):
             trees = (quantity.formula, *quantity.routes.values())
@@ -110,9 +111,10 @@ def _rewrites(rewrite: Rewrite, work: Work, among: Collection[str]) -> Iterator[
 def _rewritten(tree: Expression, old: Expression, new: Expression) -> Expression:
     """`tree` itself if `old` is nowhere in it."""
     parts: dict[str, Expression] = {}
-    if _agree(old, tree, parts):
+    if type(tree) is type(old) and _agree(old, tree, parts):
         return substitute(new, parts)
-    before = children(tree)
+    if not (before := children(tree)):
+        return tree
     after = tuple(_rewritten(child, old, new) for child in before)
     if all(map(operator.is_, before, after)):
         return tree

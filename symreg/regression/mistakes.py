@@ -124,7 +124,8 @@ FIT_AND_INFERENCE = (
     ),
     mistake(
         "f-df-swapped", "In the $F$ table the numerator's degrees of freedom come first.",
-        Rewrite("F_point(_a, _k, _df)", "F_point(_a, _df, _k)"), Rewrite("F_upper(_a, _k, _df)", "F_upper(_a, _df, _k)"),
+        Rewrite("F_point(_a, _k, _df)", "F_point(_a, _df, _k)"),
+        Rewrite("F_upper(_a, _k, _df)", "F_upper(_a, _df, _k)"),
     ),
     mistake(
         "prediction-without-one", "A prediction for one new value needs the “1 +” under the root.",

@@ -49,13 +49,12 @@ class Judge:
             self._remember(finding)
             yield finding
 
-    def _trace(self, claim: Claim, convention: Variant | None = None) -> Trace:
+    def _trace(self, claim: Claim, convention: str | None = None) -> Trace:
         """Figures from another convention are used only under that convention."""
-        allowed = convention.alternative.id if convention else None
         own = {
             key: figure
             for key, figure in self.own.items()
-            if key != claim.key and self._convention_of(key) in (None, allowed)
+            if key != claim.key and self._convention_of(key) in (None, convention)
         }
         shown = [each.value for each in self._claims if each is not claim and isinstance(each.value, Figure)]
         return Trace(self.calculator, claim, own, shown)
@@ -123,25 +122,30 @@ class Judge:
     def _by_earlier_mistake(self, claim: Claim, trace: Trace) -> Finding | None:
         """A mistake in a step that was not written down shows in each figure that rests on it."""
         for key, earlier in self.findings.items():
-            for cause in earlier.causes if earlier.verdict == "wrong" else ():
-                if cause.variant and (step := trace.under(cause.variant)):
-                    return Finding(claim, "follow_through", step, (replace(cause, step=step),), (key,))
+            variants = [
+                cause.variant for cause in earlier.causes if cause.variant and earlier.verdict == "wrong"
+            ]
+            unwritten = (each for each in variants if not trace.unwritten.isdisjoint(each.methods))
+            for cause in trace.under(unwritten):
+                return Finding(claim, "follow_through", cause.step, (cause,), (key,))
         return None
 
-    def _by_convention(self, claim: Claim, plain: Trace) -> Finding | None:
+    def _by_convention(self, claim: Claim, trace: Trace) -> Finding | None:
         claimed = {each.key for each in self._claims}
-        for variant in self.methods.variants("convention", plain.sources):
-            alternative = variant.alternative
-            if not alternative.carried and (
-                claim.key not in variant.methods or _other_name(variant) in claimed
-            ):
-                continue
-            borrowed = [key for key in self.own if self._convention_of(key) == alternative.id]
-            trace = self._trace(claim, variant) if borrowed else plain
-            if step := trace.under(variant, borrowed):
-                errors = self.errors_in(step)
-                causes = (Cause(alternative, variant, step),)
-                return Finding(claim, "follow_through" if errors else "convention", step, causes, errors)
+        variants = [
+            variant
+            for variant in self.methods.variants("convention", trace.sources)
+            if variant.alternative.carried
+            or (claim.key in variant.methods and _other_name(variant) not in claimed)
+        ]
+        causes: list[Cause] = []
+        for name in dict.fromkeys(filter(None, map(self._convention_of, self.own))):
+            borrowed = [key for key in self.own if self._convention_of(key) == name]
+            alike = [variant for variant in variants if variant.alternative.id == name]
+            causes += self._trace(claim, name).under(alike, borrowed)
+        for cause in causes or trace.under(variants):
+            errors = self.errors_in(cause.step) if cause.step else ()
+            return Finding(claim, "follow_through" if errors else "convention", cause.step, (cause,), errors)
         return None
 
     def _column(self, claim: Claim, right: Column) -> Finding:

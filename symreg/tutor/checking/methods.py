@@ -8,7 +8,17 @@ from typing import Literal, TypeAlias
 
 from symreg.chisquare import mistakes as chisquare
 from symreg.core.columns import Column
-from symreg.core.expressions import Binary, Call, Expression, Name, Negative, children, names_in, substitute
+from symreg.core.expressions import (
+    Binary,
+    Call,
+    Expression,
+    Name,
+    Negative,
+    children,
+    names_in,
+    substitute,
+    walk,
+)
 from symreg.core.functions import FUNCTIONS
 from symreg.core.mistakes import Alternative, Swaps
 from symreg.core.sheets import Domain, Quantity, Sheet
@@ -36,6 +46,11 @@ class Method:
         return names_in(self.tree)
 
     @cached_property
+    def uses_table(self) -> bool:
+        calls = (part for part in walk(self.tree) if isinstance(part, Call))
+        return any(call.function.endswith(("_point", "_upper", "_lower")) for call in calls)
+
+    @cached_property
     def looks_up(self) -> bool:
         tree = self.tree.operand if isinstance(self.tree, Negative) else self.tree
         return isinstance(tree, Call) and tree.function.endswith("_point")
@@ -58,6 +73,7 @@ class Methods:
         self._parts: dict[Expression, str] = {}
         self._methods: dict[str, tuple[Method, ...]] = {}
         self._sideways: dict[str, tuple[Method, ...]] = {}
+        self._shared: dict[tuple[str, str], set[object]] = {}
         self._reach: dict[str, frozenset[str]] = {}
         self._columns: dict[str, bool] = {}
         self._families = Counter(frozenset(quantity.routes) for quantity in work.sheet.values())
@@ -98,7 +114,7 @@ class Methods:
             return "table"
         if column:
             return "term" if key.startswith("#") else "column"
-        return "part" if quantity.symbol is None else "step"
+        return "part" if quantity.symbol is None or not quantity.reported else "step"
 
     def _is_datum(self, key: str) -> bool:
         """What the question gives is used as it stands, but a given value with endless digits was worked out."""
@@ -185,15 +201,26 @@ class Methods:
                 found |= dict.fromkeys(method.inputs)
         return list(found)
 
+    def shared_beyond(self, key: str, target: str) -> set[object]:
+        """The keys and families of routes that `target` may use other than through `key`."""
+        if (key, target) not in self._shared:
+            keys = self.sources(target, [key])
+            families = (
+                method.family[0] for each in keys if each != key for method in self.of(each) if method.family
+            )
+            self._shared[key, target] = {*keys, *families}
+        return self._shared[key, target]
+
     def variants(self, kind: str, keys: Iterable[str]) -> list[Variant]:
-        """The mistakes or conventions that change any of these keys."""
-        among = dict.fromkeys(keys)
-        return [
+        """The mistakes or conventions that change any of these keys, those of the first key first."""
+        among = {key: place for place, key in enumerate(keys) if key in self.work.sheet}
+        found = [
             variant
             for alternative in ALTERNATIVES
             for swaps in (alternative.swaps(self.work, among) if alternative.kind == kind else ())
             if (variant := self.variant(alternative, swaps))
         ]
+        return sorted(found, key=lambda variant: min(among.get(key, len(among)) for key in variant.methods))
 
     def variant(self, alternative: Alternative, swaps: Swaps) -> Variant | None:
         proper = {key: Name(key + PROPER) for key in swaps}

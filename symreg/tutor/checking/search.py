@@ -5,24 +5,26 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import chain, islice, product
+from itertools import chain, islice
 from typing import TypeAlias
 
 from symreg.core.columns import Column
 from symreg.core.errors import Undefined, UndefinedError
 from symreg.core.evaluation import evaluate
-from symreg.core.expressions import Call, walk
 from symreg.core.numbers import Number, approximate, as_fraction
 from symreg.core.precision import working_bits
 from symreg.tutor.checking.habits import Habit, Rounding
 from symreg.tutor.checking.methods import PROPER, Method, Methods
 
 Held: TypeAlias = Fraction | Column  # a figure or a column, as a calculator holds it
+Ledger: TypeAlias = dict[
+    object, object
+]  # the choices that a step rests on, so that steps can be made to agree
 
-_BITS, _TABLE_BITS = 96, 48
+_BITS, _TABLE_BITS, _SHORT_BITS = 112, 48, 80
 _LARGEST_BITS = 5000
-_MOST_COMBINATIONS = 150  # of the ways to a formula's inputs
-_MOST_WAYS = 16  # kept for one formula
+_MOST_COMBINATIONS = 96  # of the ways to a formula's inputs
+_MOST_WAYS = 32  # kept for one formula
 _LOOK_UP_EFFORT = 60
 
 
@@ -36,7 +38,20 @@ class Step:
     rounding: Rounding | None = None
     own: bool = False  # it is the student's figure, or what their calculator held for it
     exact: bool = False  # `written` is the right value
-    ledger: dict[object, object] = field(default_factory=dict)  # all that it rests on, so that steps agree
+    departs: bool = False  # it rests on a mistake or a convention
+    ledger: Ledger = field(default_factory=dict)
+
+    def is_consistent(self) -> bool:
+        """Whether each quantity has one figure throughout. Ledgers see to that, except where routes run in a circle."""
+        figures: dict[str, Held] = {}
+        seen, waiting = set(), list(self.inputs)
+        while waiting:
+            if (step := waiting.pop()) not in seen:
+                seen.add(step)
+                if figures.setdefault(step.key, step.written) is not step.written:
+                    return False
+                waiting += () if step.exact else step.inputs
+        return True
 
     def story(self) -> list[Step]:
         """The steps that depart from the right values, in the order in which they are worked."""
@@ -83,7 +98,16 @@ class Calculator:
                 if abs(approximate(value).magnitude) > _LARGEST_BITS:
                     return None
                 value = as_fraction(approximate(value) * 1)
-        return self._values.setdefault((value.numerator, value.denominator), value)
+        # Two routes through a root agree in all but their last bits, and must still give one value.
+        top, bottom = value.numerator, value.denominator
+        nearly = (
+            f"{top / bottom:.13e}" if abs(top.bit_length() - bottom.bit_length()) < 900 else (top, bottom)
+        )
+        if bottom.bit_length() <= _SHORT_BITS:
+            value = self._values.setdefault((top, bottom), value)
+            self._values.setdefault(nearly, value)
+            return value
+        return self._values.setdefault(nearly, value)
 
     def exact(self, key: str) -> Held | None:
         if key not in self._exact:
@@ -93,13 +117,10 @@ class Calculator:
     def result(self, key: str, method: Method, inputs: Sequence[Held]) -> Held | None:
         memo = (method, *map(id, inputs))
         if memo not in self._results:
-            tables = sum(
-                isinstance(part, Call) and part.function.endswith(_TABLES) for part in walk(method.tree)
-            )
             self.effort += 8 * max((len(each) for each in inputs if isinstance(each, Column)), default=1)
-            self.effort += _LOOK_UP_EFFORT * tables
+            self.effort += _LOOK_UP_EFFORT * method.uses_table
             try:
-                with working_bits(_TABLE_BITS if tables else _BITS):
+                with working_bits(_TABLE_BITS if method.uses_table else _BITS):
                     value = evaluate(method.tree, dict(zip(method.inputs, inputs, strict=True)).__getitem__)
             except (UndefinedError, ZeroDivisionError, ValueError):  # the last, for columns of unlike lengths
                 self._results[memo] = None
@@ -117,19 +138,18 @@ class Calculator:
         )
 
     def rounded(self, value: Held, rounding: Rounding) -> Held | None:
-        """None where a figure would vanish, as nobody carries on with that."""
+        """None where a figure would vanish, or a column would lose all its places: neither is honest work."""
         memo = (rounding, id(value))
         if memo not in self._results:
             if isinstance(value, Column):
                 self.effort += 2 * len(value)
+                if rounding.places(as_fraction(value.extremes()[1])) < 1:
+                    return None
                 self._results[memo] = self.hold(value.map(lambda cell: rounding.apply(as_fraction(cell))))
             else:
                 figure = rounding.apply(value)
                 self._results[memo] = self.hold(figure) if figure or not value else None
         return self._results[memo]
-
-
-_TABLES = ("_point", "_upper", "_lower")
 
 
 class Search:
@@ -147,10 +167,11 @@ class Search:
         self._swapped = swapped or {}
         self._touched = {*own, *habit.roundings, *self._swapped}
         self._ways: dict[tuple[str, frozenset[str]], list[Step]] = {}
-        self._varying: set[object] = set()
+        self._target = ""
 
     def to(self, key: str) -> Iterator[Step]:
         """The last step is left unrounded, and may take any route."""
+        self._target = key
         methods = self._swapped.get(key) or (*self._methods.of(key), *self._methods.sideways(key))
         for method in methods:
             yield from self._by(key, method, frozenset([key]))
@@ -175,20 +196,21 @@ class Search:
             value = self._calculator.exact(key)
             step = None if value is None else self._written(Step(key, value, value, exact=True))
             steps = [step] if step else []
-        if len({id(step.written) for step in steps}) > 1:
-            self._varying.add(key)
-            for step in steps:
-                if step.method and step.method.family:
-                    step.ledger[step.method.family[0]] = step.method.family[1]
-                    self._varying.add(step.method.family[0])
+        if len(steps) < 2:
+            return steps
+        varies = any(step.written is not steps[0].written for step in steps)
         distinct: dict[object, Step] = {}
+        shared = self._methods.shared_beyond(key.removesuffix(PROPER), self._target)
         for step in steps:
-            step.ledger[key] = step.written
-            distinct.setdefault(self._signature(step), step)
+            choices = [*step.ledger.items()]
+            if varies:
+                choices += [
+                    (key, id(step.written)),
+                    *([step.method.family] if step.method and step.method.family else []),
+                ]
+            step.ledger = {name: choice for name, choice in choices if name in shared or name == key}
+            distinct.setdefault(frozenset(step.ledger.items()), step)
         return list(distinct.values())
-
-    def _signature(self, step: Step) -> object:
-        return frozenset((key, id(value)) for key, value in step.ledger.items() if key in self._varying)
 
     def _methods_for(self, key: str, reach: frozenset[str]) -> Sequence[Method]:
         """None where nothing behind the key departs from the right values."""
@@ -221,38 +243,32 @@ class Search:
 
     def _by(self, key: str, method: Method, pending: frozenset[str]) -> Iterator[Step]:
         # A key worked properly rests on the others worked properly, where an alternative swaps several.
-        names = [
-            name + PROPER if name in self._swapped and key.endswith(PROPER) else name
-            for name in method.inputs
-        ]
-        choices = [self._ways_to(name, pending) for name in names]
-        for inputs in islice(_combinations(choices), _MOST_COMBINATIONS):
-            self._calculator.effort += 1
-            if (ledger := _merged(inputs)) is None:
-                continue
-            exact = method.alternative is None and all(step.exact for step in inputs)
-            if exact:
-                value = self._calculator.exact(key)
+        names: Sequence[str] = method.inputs
+        if key.endswith(PROPER):
+            names = [name + PROPER if name in self._swapped else name for name in names]
+        calculator, right = self._calculator, self._calculator.exact(key)
+        for inputs, ledger in _agreeing([self._ways_to(name, pending) for name in names]):
+            calculator.effort += 1
+            if method.alternative is None and all(step.exact for step in inputs):
+                value = right
             else:
-                value = self._calculator.result(key, method, [step.written for step in inputs])
+                value = calculator.result(key, method, [step.written for step in inputs])
             if value is not None:
-                exact = exact or (method.alternative is None and value is self._calculator.exact(key))
-                yield Step(key, value, value, method, inputs, exact=exact, ledger=ledger)
+                exact = value is right
+                departs = not exact and bool(method.alternative or any(step.departs for step in inputs))
+                yield Step(key, value, value, method, inputs, exact=exact, departs=departs, ledger=ledger)
 
 
-def _combinations(choices: Sequence[Sequence[Step]]) -> Iterator[tuple[Step, ...]]:
-    """With many inputs, the last way to each is tried early: that is a calculator's memory used throughout."""
-    if len(choices) > 4 and all(choices):
-        yield tuple(ways[0] for ways in choices)
-        yield tuple(ways[-1] for ways in choices)
-    yield from product(*choices)
-
-
-def _merged(steps: Sequence[Step]) -> dict[object, object] | None:
-    """None if two of the steps rest on different figures for one quantity."""
-    ledger = dict(steps[0].ledger) if steps else {}
-    for step in steps[1:]:
-        for key, value in step.ledger.items():
-            if ledger.setdefault(key, value) is not value:
-                return None
-    return ledger
+def _agreeing(choices: Sequence[Sequence[Step]]) -> list[tuple[tuple[Step, ...], Ledger]]:
+    """One way to each input, such that no two rest on different figures for one quantity."""
+    joined: list[tuple[tuple[Step, ...], Ledger]] = [((), {})]
+    for ways in choices:
+        joined = [
+            ((*steps, way), ledger | way.ledger if way.ledger else ledger)
+            for steps, ledger in joined
+            for way in ways
+            if not way.ledger or all(ledger.get(key, choice) == choice for key, choice in way.ledger.items())
+        ]
+        # The last is kept as well as the first: it is a calculator's memory, used throughout.
+        del joined[_MOST_COMBINATIONS:-1]
+    return joined

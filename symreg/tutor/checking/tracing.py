@@ -2,9 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import chain
+from itertools import chain, takewhile
+from math import inf
+from operator import itemgetter
+from typing import TypeVar
 
 from symreg.core.columns import Column
 from symreg.core.mistakes import Alternative
@@ -18,17 +22,19 @@ from symreg.tutor.checking.methods import Variant
 from symreg.tutor.checking.search import Calculator, Held, Own, Search, Step
 
 # Each line of enquiry gets this much of the calculator's effort, and a whole page no more than the last.
-_LIKELY_EFFORT, _UNLIKELY_EFFORT, _MISTAKE_EFFORT, _PAGE_EFFORT = 12_000, 5_000, 8_000, 400_000
+_LIKELY_EFFORT, _UNLIKELY_EFFORT, _MISTAKE_EFFORT, _PAGE_EFFORT = 16_000, 5_000, 20_000, 400_000
 
 # Try enough odd ways of rounding and one will hit any figure. So an unlikely one is believed only if
 # the figure is very near the truth, or if those tried so far hit few of the figures that are as near.
 _NEAR = Fraction(1, 500)
-_CHANCE = Fraction(1, 25)
+_CHANCE = Fraction(1, 36)
 
 _ROUNDING_REACH = Fraction(
     1, 5
 )  # rounding is combined with a mistake only if the mistake alone comes this near
 _TELLING_DIGITS = 3  # fewer could come from almost any slip in an earlier step
+
+T = TypeVar("T")
 
 
 def is_coarse(figure: Figure, value: Number) -> bool:
@@ -43,7 +49,9 @@ class Trace:
     ) -> None:
         self._calculator, self._methods, self._claim, self._own = calculator, calculator.methods, claim, own
         self.sources = self._methods.sources(claim.key, own)
+        self.unwritten = {key: None for key in self.sources if key not in own}.keys()
         self._habits = Habits(self._methods, claim.key, own, self.sources)
+        self._from_table = is_p_value(claim.work, claim.key) or self._methods.role(claim.key) == "table"
         said = claim.value
         self._figures = (
             [said] if isinstance(said, Figure) else [*filter(None, said)] if isinstance(said, tuple) else []
@@ -58,12 +66,9 @@ class Trace:
             self._claim.key
         )
 
-    def _within(self, effort: int, habits: Iterable[Habit]) -> Iterator[Habit]:
+    def _within(self, effort: int, tries: Iterable[T]) -> Iterator[T]:
         limit = min(self._calculator.effort + effort, _PAGE_EFFORT)
-        for habit in habits:
-            if self._calculator.effort > limit:
-                return
-            yield habit
+        return takewhile(lambda _: self._calculator.effort <= limit, tries)
 
     def _fits(self, value: Held) -> bool:
         said = self._claim.value
@@ -79,12 +84,14 @@ class Trace:
             return 0
         return sum(bool(cell and cell.fits(value)) for cell, value in zip(said, column, strict=True))
 
-    def _first(self, steps: Iterable[Step]) -> Step | None:
+    def _first(self, steps: Iterable[Step], keep_best: bool = True) -> Step | None:
         tried: set[int] = set()
         for step in steps:
             if id(step.value) not in tried and self._fits(step.value):
-                return step
-            if id(step.value) not in tried and isinstance(step.value, Column):
+                if step.is_consistent():
+                    return step
+                continue
+            if keep_best and id(step.value) not in tried and isinstance(step.value, Column):
                 given = self._cells_given(step.value)
                 self._best = self._best if self._best and self._best[0] >= given else (given, step)
             tried.add(id(step.value))
@@ -106,7 +113,7 @@ class Trace:
     def _likely_places(self) -> list[int]:
         first = max(self._places, 1)
         places = [first, *self._page_places, *range(first + 1, max(first + 2, 5))]
-        if is_p_value(self._claim.work, self._claim.key):  # its places say nothing of those of the statistic
+        if self._from_table:  # its places say nothing of those of the steps before it
             places = [*([first] if first in (2, 3, 4) else []), *self._page_places, 2, 3, 4]
         elif first == 1:
             places = [2, *places]
@@ -140,11 +147,11 @@ class Trace:
             if id(step.value) in tried or not isinstance(step.value, Fraction):
                 continue
             tried.add(id(step.value))
-            if abs(step.value - meant.value) <= 2 * distance:
+            if distance / 2 <= abs(step.value - meant.value) <= 2 * distance:
                 hit.add(round(step.value / said.unit))
-            if not near and len(hit) * said.unit > _CHANCE * 4 * distance:
+            if not near and len(hit) * said.unit > _CHANCE * 3 * distance:
                 return None
-            if self._fits(step.value) or (near and _is_cut(said, step)):
+            if (self._fits(step.value) or (near and _is_cut(said, step))) and step.is_consistent():
                 return step
         return None
 
@@ -170,60 +177,66 @@ class Trace:
             for one, other in pairs
         )  # fmt: skip
 
-    def under(self, variant: Variant, borrowed: Collection[str] = ()) -> Step | None:
-        """Working that gives the figure and owes it to the variant, or to a figure `borrowed` from it."""
-        if self._calculator.effort > _PAGE_EFFORT or not any(
-            key in self.sources for key in (*variant.methods, *borrowed)
-        ):
-            return None
+    def under(self, variants: Iterable[Variant], borrowed: Collection[str] = ()) -> list[Cause]:
+        """Each alternative that gives the figure, by itself or through a figure `borrowed` from it.
 
-        def owed(habit: Habit) -> Iterator[Step]:
+        All are tried without rounding. Rounding costs more, so it goes first to those that came nearest.
+        """
+        proper = {id(step.value) for step in self._plain}
+
+        def owed(variant: Variant, habit: Habit) -> Iterator[Step]:
             for step in self._steps(habit, variant):
-                story = step.story()
-                if any(each.key in borrowed or (each.method and each.method.alternative) for each in story):
+                uses_borrowed = borrowed and any(each.key in borrowed for each in step.story())
+                if id(step.value) not in proper and (step.departs or uses_borrowed):
                     yield step
 
-        proper = {id(step.value) for step in self._plain}
-        unrounded = [step for step in owed(Habit()) if id(step.value) not in proper]
-        steps: Iterable[Step] = unrounded
-        if any(self._within_reach(step.value) for step in unrounded):
-            places = dict.fromkeys([self._likely_places[0], *self._page_places])
-            steps = chain(unrounded, *map(owed, self._habits.plain(list(places))))
-        return next((step for step in steps if self._fits(step.value)), None)
+        causes: dict[str, Cause] = {}
 
-    def _within_reach(self, value: Held) -> bool:
-        said = self._claim.value
-        if isinstance(value, Column):
-            return isinstance(said, tuple) and len(said) == len(value)
-        if not isinstance(said, Figure):
-            return False
-        return abs(said.value - value) <= max(abs(value) * _ROUNDING_REACH, 3 * said.unit)
+        def note(variant: Variant, steps: Iterable[Step]) -> None:
+            if variant.alternative.id not in causes and (step := self._first(steps, keep_best=False)):
+                causes[variant.alternative.id] = Cause(variant.alternative, variant, step)
+
+        near: list[tuple[float, Variant]] = []
+        for variant in self._within(_MISTAKE_EFFORT, variants):
+            if variant.alternative.id in causes:
+                continue
+            steps = list(owed(variant, Habit()))
+            note(variant, steps)
+            if (gap := min((self._gap(step.value) for step in steps), default=inf)) <= _ROUNDING_REACH:
+                near.append((gap, variant))
+        near.sort(key=itemgetter(0))
+        places = self._likely_places if self._from_table else self._likely_places[:1] + self._page_places
+        habits = list(self._habits.plain(list(dict.fromkeys(places))))
+        rounds = [replace(habit, any_route=False) for habit in habits], habits
+        tries = ((variant, habit) for each in rounds for _, variant in near for habit in each)
+        for variant, habit in self._within(_MISTAKE_EFFORT // (4 if causes else 1), tries):
+            note(variant, owed(variant, habit))
+        return list(causes.values())
+
+    def _gap(self, value: Held) -> float:
+        """How far the value is from the claim, as a share of their size."""
+        cells, said = list(value) if isinstance(value, Column) else [value], self._claim.value
+        figures = said if isinstance(said, tuple) else self._figures
+        if len(cells) != len(figures):
+            return inf
+        pairs = [(figure, cell) for figure, cell in zip(figures, cells, strict=True) if figure]
+        size = max(abs(figure.value) + 10 * figure.unit for figure, _ in pairs)
+        gap = max(abs(figure.value - cell) for figure, cell in pairs)
+        return float(gap / size) if gap < size else inf
 
     def mistakes(self) -> list[Cause]:
         """All the listed mistakes that fit. Failing those, slips in earlier steps."""
         key, said = self._claim.key, self._claim.value
         if isinstance(said, Bound) and not (said.low and said.high):
             return []
-        unwritten = (
-            [key] if isinstance(said, Bound) else [each for each in self.sources if each not in self._own]
-        )
-        causes = self._causes(
+        unwritten = [key] if isinstance(said, Bound) else list(self.unwritten)
+        causes = self.under(
             chain(self._methods.variants("mistake", unwritten), slips.rows_left_out(self._methods, key))
         )
         causes += [Cause(slip) for slip in self._slips_in_figures()]
         if not causes and isinstance(said, Figure) and said.digits >= _TELLING_DIGITS:
-            causes = self._causes(self._earlier_slips(unwritten[1:], said.digits > _TELLING_DIGITS))
+            causes = self.under(self._earlier_slips(unwritten[1:], said.digits > _TELLING_DIGITS))
         return causes
-
-    def _causes(self, variants: Iterable[Variant]) -> list[Cause]:
-        causes: dict[str, Cause] = {}
-        limit = self._calculator.effort + _MISTAKE_EFFORT
-        for variant in variants:
-            if self._calculator.effort > limit:
-                break
-            if variant.alternative.id not in causes and (step := self.under(variant)):
-                causes[variant.alternative.id] = Cause(variant.alternative, variant, step)
-        return list(causes.values())
 
     def _slips_in_figures(self) -> list[Alternative]:
         said, meant = self._claim.value, self.meant()

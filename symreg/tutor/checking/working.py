@@ -7,7 +7,7 @@ from fractions import Fraction
 from symreg.core.blocks import Block, Equation, Prose
 from symreg.core.columns import Column
 from symreg.core.equations import symbolic, worked
-from symreg.core.expressions import Expression, Name, substitute
+from symreg.core.expressions import Expression, Name, names_in, substitute
 from symreg.core.markup import listed, maths, text
 from symreg.core.maths import Atom, Math, Text
 from symreg.core.numbers import Number, as_fraction
@@ -56,12 +56,15 @@ def _is_silent(step: Step) -> bool:
     return step.key.startswith("#") and step.rounding is None
 
 
-def _spelled(step: Step, given: dict[str, Given]) -> Expression:
+def _spelled(methods: Methods, step: Step, given: dict[str, Given]) -> Expression:
     assert step.method
     swaps: dict[str, Expression] = {}
     for name, each in zip(step.method.inputs, step.inputs, strict=True):
         if _is_silent(each) and each.method:
-            swaps[name] = _spelled(each, given)
+            swaps[name] = _spelled(methods, each, given)
+        elif _is_silent(each) and (tree := methods.quantities[name].formula):
+            swaps[name] = tree
+            given |= {key: methods.exact(key) for key in names_in(tree)}
         else:
             given[name] = each.written
     return substitute(step.method.tree, swaps)
@@ -81,16 +84,12 @@ def line(methods: Methods, step: Step, rounding: Rounding | None) -> Equation:
         result=value, shown=to_digits(value, _LONGEST_OPERAND * 2) if shown and shown.exact else shown
     )
     name, note = label(methods, step.key), text("")
-    if (
-        step.method is None
-        or (step.exact or all(each.exact for each in step.inputs))
-        and step.method.looks_up
-    ):
+    if step.method is None or (step.exact and step.method.looks_up):
         result = style.numeral(value)
         equation = Equation(name, ((result.relation, result.math),))
     else:
         given: dict[str, Given] = {}
-        tree, other = _spelled(step, given), step.method.alternative
+        tree, other = _spelled(methods, step, given), step.method.alternative
         symbol = methods.quantities[step.key].symbol
         left = None if other or symbol is None else name
         equation = worked(Work(methods.sheet, given), tree, value, style, left, spell_sums=True)
