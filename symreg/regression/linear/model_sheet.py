@@ -6,11 +6,12 @@ from fractions import Fraction
 from functools import cached_property, partial
 from itertools import combinations_with_replacement
 
+from symreg.core.columns import LONG
 from symreg.core.errors import Undefined
 from symreg.core.expressions import Binary, Call, Expression, Name, added, formula
 from symreg.core.markup import maths
 from symreg.core.maths import Accent, Math
-from symreg.core.numbers import Number
+from symreg.core.numbers import Number, approximate, common_denominator
 from symreg.core.sheets import Domain, Quantity, Sheet, define
 from symreg.core.significance import Tail
 from symreg.core.work import Given, Value
@@ -23,6 +24,7 @@ from symreg.regression.linear.naming import Coefficient, Naming
 MOST_BY_HAND = 3  # unknowns
 MOST_IN_MATRICES = 7
 MOST_ON_REQUEST = 20  # with --method matrix
+_EXACT_FITTED_BITS = 2400  # row by row, longer fractions are slow and of no use to anyone
 
 NOT_ESTIMABLE = "the columns of X are dependent, so different values fit the data equally well"
 _NO_PREDICTOR = "the model has no predictor"
@@ -227,7 +229,10 @@ class ModelSheet:
         self._parts.append(define("residual", None, "residuals", "y - fitted"))
 
     def _fitted(self) -> Value:
-        columns = zip(self._design.columns, self._fit.solution, strict=True)
+        solution = self._fit.solution
+        if self._design.n <= LONG and not common_denominator(solution, _EXACT_FITTED_BITS):
+            solution = list(map(approximate, solution))
+        columns = zip(self._design.columns, solution, strict=True)
         first, *rest = (column * b for column, b in columns)
         return sum(rest, first)
 
