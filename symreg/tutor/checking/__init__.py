@@ -44,6 +44,10 @@ class Marked:
     explanation: Text
     working: tuple[Block, ...]
 
+    @property
+    def blocks(self) -> tuple[Block, ...]:
+        return (Verdict(self.verdict, self.claim, self.explanation, self.name), *self.working)
+
     def to_dict(self) -> dict[str, Any]:
         lines = [linear_text(self.explanation)]
         for block in self.working:
@@ -69,13 +73,12 @@ class Marking:
 
     @cached_property
     def document(self) -> Document:
-        blocks: list[Block] = []
-        for each in self.marks:
-            blocks += [Verdict(each.verdict, each.claim, each.explanation, each.name), *each.working]
-        blocks.append(Prose((self._summary(),), strong=True))
+        blocks = [block for each in self.marks for block in each.blocks]
+        blocks.append(Prose((self.summary,), strong=True))
         return Document(f"{self.title}: your work, marked", (Section((), tuple(blocks)),))
 
-    def _summary(self) -> str:
+    @property
+    def summary(self) -> str:
         verdicts = [each.verdict for each in self.marks]
         errors, followed = verdicts.count("wrong"), verdicts.count("follow_through")
         if not errors:
