@@ -102,9 +102,6 @@ def command_line(command: str, given: Mapping[str, Any]) -> list[str]:
     for name, value in given.items():
         kind, values = options[name][0].kind, [value] if isinstance(value, str | bool) else value
         for each in values:
-            words += (
-                [each]
-                if kind.startswith("argument")
-                else [spelled(name), *([] if kind == "flag" else [each])]
-            )
+            words += [] if kind.startswith("argument") else [spelled(name)]
+            words += [] if kind == "flag" else [str(each)]
     return words

@@ -42,10 +42,14 @@ class Solution(Printable):
         self._notation = notation
         self._bits = current_bits()
         self._digits = max(REPORTED_DIGITS, style.digits or style.places or 0)
-        self._find = None if find is None else [self._key(key) for key in find]
+        self._find = None if find is None else [each for key in find for each in self._keys(key)]
 
     def _key(self, key: str) -> str:
         return key if key in self.answer.places else read_key(key, self.answer.places)
+
+    def _keys(self, key: str) -> list[str]:
+        """With several responses, a key that names none of them stands for all."""
+        return [self._key(key + suffix) for suffix in ([""] if "[" in key else self.answer.works)]
 
     def value(self, key: str) -> Value:
         """The engine's own number, which costs no import of SymPy; `float()` works on it."""

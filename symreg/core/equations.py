@@ -5,6 +5,7 @@ Operands get more digits until the printed middle, typed into a calculator, give
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from itertools import groupby
 
 from symreg.core.blocks import Equation
 from symreg.core.columns import Column
@@ -14,7 +15,7 @@ from symreg.core.expressions import Binary, Call, Expression, Name, Negative, ad
 from symreg.core.functions import FUNCTIONS
 from symreg.core.layout import lay_out
 from symreg.core.markup import maths, text
-from symreg.core.maths import Atom, Math, Row, variable
+from symreg.core.maths import Atom, Math, Ratio, Row, variable
 from symreg.core.numbers import Number, Surd
 from symreg.core.numerals import Numeral, Style, exact_form, exact_length, short_exact, to_digits
 from symreg.core.sheets import Sheet
@@ -139,8 +140,20 @@ def worked(
     links.append(("=" if result.exact and exact else "≈", result.math))
     note = text("exactly {value}", value=closed) if closed and not exact else ()
     chain = [*([("=", left)] if left else []), *links]
-    chain = [link for index, link in enumerate(chain) if not index or link[1] != chain[index - 1][1]]
-    return Equation(chain[0][1], tuple(chain[1:]), note, key)
+    (_, first), *rest = (next(same) for _, same in groupby(chain, lambda link: _marks(link[1])))
+    return Equation(first, tuple(rest), note, key)
+
+
+def _marks(math: Math) -> tuple[object, ...]:
+    """What a reader sees, so that (−17)/28 is not followed by −(17/28)."""
+    match math:
+        case Atom(written, kind):
+            return () if kind == "space" else tuple(written)
+        case Row(items):
+            return tuple(mark for item in items for mark in _marks(item))
+        case Ratio(top, bottom):
+            return (*_marks(top), "/", *_marks(bottom))
+    return (math,)
 
 
 def _leaves(operands: Operands) -> Callable[[Expression], Math | None]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 
-from symreg.core.blocks import Block, Caution, Equation, Figure, Prose, Section
+from symreg.core.blocks import Block, Caution, Equation, Figure, Prose, Section, Table
 from symreg.core.columns import Column
 from symreg.core.equations import inline, stated, symbolic, worked
 from symreg.core.errors import Undefined
@@ -37,6 +37,7 @@ class Page:
     def __init__(self, work: Work, style: Style, find: Iterable[str] | None = None) -> None:
         self.style = style
         self._drafts = [_Draft(Section((), ()))]
+        self._tabled: set[str] = set()  # the keys that some table serves
         self._turn_to(work, find)
 
     def _turn_to(self, work: Work, find: Iterable[str] | None) -> None:
@@ -66,6 +67,8 @@ class Page:
     def add(self, block: Block, about: str = "") -> None:
         if self.wants(about):
             self._drafts[-1].blocks.append(block)
+            if isinstance(block, Table):
+                self._tabled.update(about.split())
 
     def say(self, sentence: str | Text, /, about: str = "", **holes: Hole) -> None:
         self.add(Prose(text(sentence, **holes)), about)
@@ -160,6 +163,7 @@ class Page:
         if self.wants(about):
             trees, bare = ([self._tree(each) for each in group] for group in (columns, untotalled))
             self.add(worksheet(self.work, trees, self.style, labels, bare), about)
+            self._tabled.update(tree.key for tree in trees if isinstance(tree, Name))
 
     def supply_missing(self, works: Mapping[str, Work]) -> None:
         """Under --find, works out whatever was asked for but has no line in the ordinary solution."""
@@ -168,9 +172,9 @@ class Page:
             shown = {
                 block.key for draft in self._drafts for block in draft.blocks if isinstance(block, Equation)
             }
-            missing = [
-                key for key in page.find or () if key in work and key not in shown and work.defined(key)
-            ]
+            asked = [key for key in page.find or () if key not in shown and work.defined(key)]
+            columns = [key for key in asked if isinstance(work[key], Column)]
+            missing = [key for key in asked if key not in columns or key not in self._tabled]
             steps = (
                 work.sheet.leading_to(missing, [*work.given, *filter(None, shown)]) - shown - {*work.given}
             )
@@ -179,6 +183,8 @@ class Page:
                 wanted = key in missing or (key in steps and work.sheet[key].symbol is not None)
                 if wanted and not isinstance(work[key], Column):
                     page.work_out(key)
+                elif key in missing:
+                    page.worksheet([key], key, untotalled=[key])
 
     def _tree(self, written: str | Expression) -> Expression:
         return Name(written) if isinstance(written, str) and written in self.work.sheet else formula(written)

@@ -120,7 +120,9 @@ def write_decision(page: Page, test: Significance | str, finding: str | Text) ->
     page.conclude(
         "{reason}, so {act} $H_0$ at the {level} level: there is {amount} that {finding}.",
         about,
-        reason=p_comparison(page, p) if isinstance(test, str) else comparison(page, test),
+        reason=comparison(page, test)
+        if isinstance(test, Significance) and page.wants(test.critical)
+        else p_comparison(page, p),
         act="reject" if rejected else "do not reject",
         level=percent(page.work.number("alpha")),
         amount="evidence" if rejected else "not enough evidence",
