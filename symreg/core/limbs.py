@@ -22,8 +22,13 @@ Array: TypeAlias = NDArray[Any]
 _RADIX_BITS = 22
 _RADIX = float(1 << _RADIX_BITS)
 _BLOCK = 2048
-_CHUNK = 4 * _BLOCK  # rows cut at once: enough to hide numpy's overhead, few enough to stay in cache
-_CHUNKS_PER_CARRY = 128  # this many blocks of 53 bits still add up within an int64
+_CACHED_BLOCKS = 256  # of limbs cut at once: enough to hide numpy's overhead, few enough to stay in cache
+_BLOCKS_PER_CARRY = 512  # this many sums of 53 bits still add up within an int64
+
+_NO_ROWS = np.empty(0, np.intp)
+_RARE = 8  # rows are summed apart only if they are fewer than one in this many
+
+COARSE_BITS = 3 * _RADIX_BITS - 2  # what three limbs hold
 
 _serials = count()
 
@@ -41,6 +46,13 @@ class Wholes(ABC):
     @abstractmethod
     def cut(self, rows: slice, out: Array) -> None:
         """Writes the limbs of these rows into `out`, the lowest first."""
+
+    @abstractmethod
+    def take(self, rows: Array) -> Wholes: ...
+
+    def coarse(self) -> tuple[Wholes, int, Array]:
+        """A column with fewer limbs, the bits that it drops, and the only rows in which those are not all 0."""
+        return self, 0, _NO_ROWS
 
 
 class Stored(Wholes):
@@ -70,17 +82,17 @@ class Scaled(Stored):
         super().__init__(len(values), bound)
         self._values, self._factor = values, factor
 
-    def _whole(self, values: Array, out: Array | None = None) -> Array:
-        whole: Array = np.multiply(values, self._factor, out=out, dtype=np.float64)
+    def _whole(self, values: Array) -> Array:
+        whole: Array = np.multiply(values, self._factor, dtype=np.float64)
         return np.rint(whole, out=whole)
 
     def cut(self, rows: slice, out: Array) -> None:
-        rest = self._whole(self._values[rows], out[0])
-        if self.depth > 1:
-            rest *= _RADIX ** (1 - self.depth)
+        factor = self._factor * _RADIX ** (1 - self.depth)
+        rest = np.multiply(self._values[rows], factor, out=out[0], dtype=np.float64)
         for limb in out[:0:-1]:
             rest -= np.rint(rest, out=limb)
             rest *= _RADIX
+        np.rint(rest, out=rest)
 
     def take(self, rows: Array) -> Stored:
         return Scaled(self._values[rows], self._factor, self.bound)
@@ -103,6 +115,19 @@ class Scaled(Stored):
     def distinct(self) -> tuple[list[int], Array]:
         values, codes = np.unique(self._values, return_inverse=True)
         return list(map(int, self._whole(values).tolist())), codes
+
+
+class Binary(Scaled):
+    """Doubles as whole multiples of 2**low. Only the rows in `small` need the `spare` lowest bits."""
+
+    def __init__(self, values: Array, low: int, high: int, spare: int, small: Array) -> None:
+        super().__init__(values, 2.0**-low, (1 << (high - low)) - 1)
+        self._spare, self._small = spare, small
+
+    def coarse(self) -> tuple[Wholes, int, Array]:
+        rough = Scaled(self._values, self._factor * 2.0**-self._spare, self.bound >> self._spare)
+        worthwhile = rough.depth < self.depth and len(self._small) * _RARE < self.length
+        return (rough, self._spare, self._small) if worthwhile else super().coarse()
 
 
 class Listed(Stored):
@@ -165,31 +190,56 @@ class Product(Wholes):
             above += carry
         out[:] = digits[: self.depth]
 
+    def take(self, rows: Array) -> Wholes:
+        return Product(self._left.take(rows), self._right.take(rows))
+
+    def coarse(self) -> tuple[Wholes, int, Array]:
+        (left, a, first), (right, b, second) = self._left.coarse(), self._right.coarse()
+        return Product(left, right), a + b, np.union1d(first, second)
+
 
 class Ones(Wholes):
     def cut(self, rows: slice, out: Array) -> None:
         out.fill(1)
 
+    def take(self, rows: Array) -> Wholes:
+        return Ones(len(rows), 1)
 
-def gram(columns: Sequence[Wholes]) -> list[list[int]]:
-    """Σu·v for every pair of columns."""
+
+def gram(columns: Sequence[Wholes]) -> Array:
+    """Σu·v for every pair of columns.
+
+    A few values near 0 would cost every row a further limb, so their rows are put right afterwards.
+    """
+    rough, dropped, small = zip(*(column.coarse() for column in columns), strict=True)
+    rows = np.unique(np.concatenate(small))
+    if not len(rows) or len(rows) * _RARE > columns[0].length:
+        return _gram(columns)
+    shifts = np.array(dropped, object)
+    elsewhere = _gram(rough) - _gram([column.take(rows) for column in rough])
+    sums: Array = (elsewhere << shifts << shifts[:, None]) + _gram([column.take(rows) for column in columns])
+    return sums
+
+
+def _gram(columns: Sequence[Wholes]) -> Array:
     length = columns[0].length
     ends = np.cumsum([column.depth for column in columns])
     starts = [int(end) - column.depth for end, column in zip(ends, columns, strict=True)]
     size = int(ends[-1])
-    limbs = np.empty((size, min(length, _CHUNK) + 8))  # padded, or its rows would collide in the cache
+    blocks = min(max(_CACHED_BLOCKS // size, 4), 16)
+    step = blocks * _BLOCK
+    limbs = np.empty((size, min(length, step) + 8))  # padded, or its rows would collide in the cache
     recent, exact = np.zeros((size, size), np.int64), np.zeros((size, size), object)
-    for chunk, first in enumerate(progress(range(0, length, _CHUNK), "Summing"), 1):
-        width = min(_CHUNK, length - first)
+    for chunk, first in enumerate(progress(range(0, length, step), "Summing"), 1):
+        width = min(step, length - first)
         for column, start in zip(columns, starts, strict=True):
             column.cut(slice(first, first + width), limbs[start : start + column.depth, :width])
         for left in range(0, width, _BLOCK):
             block = limbs[:, left : min(left + _BLOCK, width)]
             recent += (block @ block.T).astype(np.int64)
-        if chunk % _CHUNKS_PER_CARRY == 0 or first + width == length:
+        if chunk % (_BLOCKS_PER_CARRY // blocks) == 0 or first + width == length:
             exact += recent.astype(object)
             recent.fill(0)
     shifts = np.array([_RADIX_BITS * place for column in columns for place in range(column.depth)], object)
     by_row = np.add.reduceat(exact << shifts[:, None], starts, axis=0)
-    sums: list[list[int]] = np.add.reduceat(by_row << shifts, starts, axis=1).tolist()
-    return sums
+    return np.add.reduceat(by_row << shifts, starts, axis=1)

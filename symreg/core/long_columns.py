@@ -6,13 +6,15 @@ from fractions import Fraction
 import numpy as np
 
 from symreg.core.columns import LONG, SHORT_DECIMAL, Column, exact_floats
-from symreg.core.limbs import Array, Listed, Scaled
+from symreg.core.limbs import COARSE_BITS, Array, Binary, Listed, Scaled
 from symreg.core.polynomial_columns import LongColumn, listed_column
 
 _PIECE = 1 << 15  # rows checked at once, which stay in cache
 _SAMPLE = 64
 _EXACT_TENS = 22  # the largest power of ten that a double holds exactly
 _WIDEST_EXPONENT = 450
+_MANTISSA = 53  # bits
+_ORDINARY_SPAN = 10  # powers of two below the largest of the first values
 
 
 def scaled_column(whole: Array, denominator: int = 1) -> Column:
@@ -102,13 +104,20 @@ def _floating_decimals(values: Array) -> Column | None:
 
 
 def _binary(values: Array) -> Column:
-    largest, smallest = 0.0, math.inf
+    """One pass finds the largest size, and the few values so small that their last bits set the unit."""
+    ordinary = max(math.frexp(np.abs(values[:_PIECE]).max())[1] - _ORDINARY_SPAN, -2 * _WIDEST_EXPONENT)
+    largest, found, scratch = 0.0, [], np.empty(_PIECE)
     for first in range(0, len(values), _PIECE):
-        sizes = np.abs(values[first : first + _PIECE])
+        piece = values[first : first + _PIECE]
+        sizes = np.abs(piece, out=scratch[: len(piece)])
         largest = max(largest, sizes.max())
-        smallest = min(smallest, sizes.min() or sizes.min(where=sizes > 0, initial=math.inf))
-    low, high = math.frexp(smallest)[1] - 53, math.frexp(largest)[1]
+        found.append(np.flatnonzero(sizes < 2.0**ordinary) + first)
+    rows = np.concatenate(found)
+    rows = rows[values[rows] != 0]
+    sizes = np.abs(values[rows])
+    low, high = math.frexp(sizes.min(initial=2.0**ordinary))[1] - _MANTISSA, math.frexp(largest)[1]
     if max(-low, high) > _WIDEST_EXPONENT:
         return listed_column(list(map(Fraction, values.tolist())))
-    stored = Scaled(values, 2.0**-low, (1 << (high - low)) - 1)
+    coarse = max(low, min(ordinary + 1 - _MANTISSA, high - COARSE_BITS))
+    stored = Binary(values, low, high, coarse - low, rows[sizes < 2.0 ** (coarse + _MANTISSA - 1)])
     return LongColumn({(stored,): Fraction(2) ** low}, len(values))

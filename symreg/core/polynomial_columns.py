@@ -49,7 +49,7 @@ def _totals(monomials: Iterable[Monomial], length: int) -> dict[Monomial, int]:
     missing = [each for each in wanted if each and _serials(each) not in each[0].totals]
     halves = list(dict.fromkeys([(), *(half for each in missing for half in (each[::2], each[1::2]))]))
     if missing:
-        sums = gram([reduce(Product, half[1:], _first(half, length)) for half in halves])
+        sums = gram([reduce(Product, half[1:], _first(half, length)) for half in halves]).tolist()
         for i, left in enumerate(halves):
             for right, total in zip(halves[i:], sums[i][i:], strict=True):
                 if both := _merged(left, right):

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import lru_cache
 from itertools import count
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from mpmath import libmp
 
@@ -17,6 +17,9 @@ from symreg.core.numbers import Approx, Number, approximate, as_fraction
 from symreg.core.precision import current_bits, working_bits
 
 _GUARD_BITS = 40
+
+# The pairs (a, b) of a continued fraction, as whole numbers, given the whole number that stands for 1.
+Terms: TypeAlias = Callable[[int], Iterator[tuple[int, int]]]
 
 
 class Tails(NamedTuple):
@@ -50,20 +53,18 @@ def _series(first: Fraction, step: Fraction, bottom: Fraction) -> Approx:
     return Approx(libmp.from_man_exp(total, -point, bits, "n"))
 
 
-def _continued_fraction(terms: Iterator[tuple[Fraction, Fraction]]) -> Number:
-    """a₁/(b₁ + a₂/(b₂ + …)) from the pairs (a, b), by Lentz's method."""
-    first, start = next(terms)
-    value: Number = approximate(start)
-    forward: Number = value
-    backward: Number = Fraction(0)
-    for top, bottom in terms:
-        backward = 1 / approximate(bottom + top * backward)
-        forward = bottom + top / forward
-        change = forward * backward
-        value *= change
-        if change == 1:
-            break
-    return first / value
+def _continued_fraction(terms: Terms) -> Approx:
+    """1/(b₁ + a₂/(b₂ + …)), by Lentz's method in fixed point."""
+    bits = current_bits()
+    point = bits + _GUARD_BITS
+    pairs = terms(1 << point)
+    (_, value), (top, backward) = next(pairs), next(pairs)
+    forward = backward + (top << point) // value
+    while abs(forward - backward) > abs(backward) >> bits:
+        value = value * forward // backward
+        top, bottom = next(pairs)
+        forward, backward = bottom + (top << point) // forward, bottom + (top << point) // backward
+    return Approx(libmp.from_man_exp(value, -point, bits, "n")).reciprocal()
 
 
 def _tails(
@@ -71,7 +72,7 @@ def _tails(
     size: Fraction,
     past_centre: bool,
     series: Callable[[], Number],
-    fraction: Iterator[tuple[Fraction, Fraction]],
+    fraction: Callable[[], Number],
 ) -> Tails:
     """`size` bounds the terms of `log_front`, whose whole parts cost bits."""
     bits = current_bits()
@@ -80,7 +81,7 @@ def _tails(
         front = approximate(log_front(bits + extra)).through("exp")
         lost = max(0, -front.magnitude) if past_centre else 0
         if lost > bits:
-            upper = front * _continued_fraction(fraction)
+            upper = front * fraction()
             return Tails(1 - upper, upper, front)
     with working_bits(bits + extra + lost):
         if lost > _GUARD_BITS // 2:
@@ -98,17 +99,16 @@ def _shortened(value: Fraction, size: Fraction) -> Fraction:
 def gamma_tails(a: Fraction, x: Fraction) -> Tails:
     x = _shortened(x, a + x)
 
-    def fraction() -> Iterator[tuple[Fraction, Fraction]]:
-        yield Fraction(1), x + 1 - a
-        for i in count(1):
-            yield i * (a - i), x + 2 * i + 1 - a
+    def terms(one: int) -> Iterator[tuple[int, int]]:
+        shape, start = int(a * one), int((x + 1 - a) * one)
+        return ((i * (shape - i * one), start + 2 * i * one) for i in count())
 
     return _tails(
         lambda bits: _log(x) * a - x - _log_gamma(a, bits),
         a + x,
         x > a,
         lambda: _series(x, Fraction(0), a + 1) / a,
-        fraction(),
+        lambda: _continued_fraction(terms),
     )
 
 
@@ -123,11 +123,19 @@ def beta_tails(a: Fraction, b: Fraction, odds: Fraction) -> Tails:
         log_beta = _log_gamma(a, bits) + _log_gamma(b, bits) - _log_gamma(a + b, bits)
         return _log(x) * a + _log(1 - x) * b - log_beta
 
-    def fraction() -> Iterator[tuple[Fraction, Fraction]]:
-        one, y = Fraction(1), 1 - x
-        yield 1 / b, one
-        for m in count():
-            yield -(b + m) * (a + b + m) * y / ((b + 2 * m) * (b + 2 * m + 1)), one
-            yield (m + 1) * (a - m - 1) * y / ((b + 2 * m + 1) * (b + 2 * m + 2)), one
+    def terms(one: int) -> Iterator[tuple[int, int]]:
+        step = a.denominator * b.denominator  # in these units a and b are whole
+        p, q, y = int(a * step), int(b * step), int((1 - x) * one)
+        yield one, one
+        for m in count(0, step):
+            middle = q + 2 * m + step
+            yield -(q + m) * (p + q + m) * y // ((middle - step) * middle), one
+            yield (m + step) * (p - m - step) * y // (middle * (middle + step)), one
 
-    return _tails(log_front, a + b, odds * b > a, lambda: _series((a + b) * x, x, a + 1) / a, fraction())
+    return _tails(
+        log_front,
+        a + b,
+        odds * b > a,
+        lambda: _series((a + b) * x, x, a + 1) / a,
+        lambda: _continued_fraction(terms) / b,
+    )

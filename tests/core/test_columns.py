@@ -7,7 +7,7 @@ from symreg.core.columns import Column, cross_products
 from symreg.core.elementary import ln
 from symreg.core.long_columns import constant_column, float_column, scaled_column
 
-ROWS = 8300  # more than one chunk, and not a whole number of blocks
+ROWS = 8300  # not a whole number of blocks
 RANDOM = np.random.default_rng(1)
 
 
@@ -30,6 +30,7 @@ FLOATS = {
     "one long value late": (np.append(np.round(NORMAL[1:], 1), 1 / 3), binary),
     "near a billion": (np.round(NORMAL + 1e9, 2), decimals),
     "full doubles": (np.append(NORMAL[1:], 0), binary),
+    "a few tiny doubles": (np.append(NORMAL[3:], [1e-9 / 3, -1e-5 / 7, 1e-30 / 3]), binary),
     "fifteen digits": (with_digits(NORMAL, 15), decimals),
     "all sizes of decimal": (with_digits(NORMAL * 10.0 ** RANDOM.integers(-30, 30, ROWS), 6), decimals),
     "all sizes of double": (np.append(NORMAL[2:], [1e-290, 1e140]), binary),
@@ -90,3 +91,13 @@ def test_taking_rows_keeps_the_arithmetic():
     rows = np.flatnonzero(a > 0)
     column = (scaled_column(a) * scaled_column(b, 2) + Column(map(Fraction, b.tolist()))).take(rows)
     assert column.total() == Fraction(int((a * b + 2 * b)[rows].sum()), 2)
+
+
+@pytest.mark.parametrize("late", [1 / 3, 1e3 / 3, 1e12 / 3])
+def test_rows_near_zero_are_summed_exactly_beside_other_columns(late):
+    x = np.append(RANDOM.normal(size=33000), [late, np.nextafter(4, 0), 1e-11 / 3])
+    whole = RANDOM.integers(-9, 9, len(x))
+    long, exact = float_column(x), binary(x)
+    found = cross_products([long, long * long, scaled_column(whole)])
+    assert found[0][1] == sum(cell**3 for cell in exact)
+    assert found[0][2] == sum(cell * each for cell, each in zip(exact, whole.tolist(), strict=True))
