@@ -41,7 +41,7 @@ _MARKERS: tuple[Marker, ...] = ("circle", "square", "triangle", "diamond", "pent
 _DASHES: tuple[Dashes, ...] = ("solid", "dashed", "dotted", "dashdotted")
 _OVER_A_CROWD = "f08a24"  # light enough to show on the darkest dots
 _SERIES = (BLUE, "c2570c", "1d6b35", "7b3294", GREY)
-_BANDS = ("e6eef6", "b9cee3")
+_BANDS = ("dbe6f2", "abc4de")
 _DENSITIES = ("8494a6", "5d7590", "35516f", "0c2238")  # a cell with few points, up to the fullest
 _MOST_DOTS = 1500
 _MOST_RESIDUALS_DRAWN = 60
@@ -125,11 +125,16 @@ def _box(left: float, right: float, bottom: float, top: float, colour: str) -> P
 def _scatter(plot: ScatterPlot) -> Chart:
     x, y = _array(plot.x), _array(plot.y)
     layers: list[Layer] = []
+    edges: list[Stroke] = []
     bands = plot.bands() if callable(plot.bands) else plot.bands
     for band, colour in zip(bands, _BANDS[-len(bands) :], strict=False):
         grid = _array(band.x)
         edge = np.concatenate([_array(band.low), _array(band.high)[::-1]])
-        layers.append(Patch(np.concatenate([grid, grid[::-1]]), edge, colour, band.name))
+        patch = Patch(np.concatenate([grid, grid[::-1]]), edge, colour, band.name)
+        layers.append(patch)
+        # A crowd would hide a shaded band, so its edges are drawn on top.
+        x_edges, y_edges = (np.insert(values, len(grid), np.nan) for values in (patch.x, patch.y))
+        edges.append(Stroke(x_edges, y_edges, _OVER_A_CROWD, band.name, _DASHES[1 + len(edges) % 3], 1))
     if plot.fitted is not None and len(x) <= _MOST_RESIDUALS_DRAWN:
         layers.append(replace(_uprights(x, y, _array(plot.fitted)), name="residuals"))
     lines = [
@@ -158,7 +163,8 @@ def _scatter(plot: ScatterPlot) -> Chart:
         for index, (name, mask) in enumerate(groups)
     ] or [Dots(x, y)]
     if len(x) > _MOST_DOTS:
-        layers += [*dots, *(replace(line, colour=line.colour if groups else _OVER_A_CROWD) for line in lines)]
+        lines = lines if groups else [replace(line, colour=_OVER_A_CROWD) for line in lines]
+        layers = [*dots, *edges, *lines]
     else:
         layers += [*lines, *dots]
     return Chart(
@@ -234,20 +240,28 @@ def _heat(plot: HeatPlot) -> Chart:
             text = (f"{value:+.2f}" if abs(value) < 100 else f"{value:+.0f}").replace("-", "−")
             ink = "ffffff" if strength[row, column] > 0.62 else INK
             layers.append(
-                Words(np.array([column]), np.array([row]), text if round(value, 2) else "0.00", ink)
+                Words(np.array([column]), np.array([row]), text if abs(value) >= 0.005 else "0.00", ink)
             )
-    return Chart(
-        _named(plot.column_name, plot.columns), _named(plot.row_name, plot.rows[::-1]), tuple(layers)
+    along, up = (
+        _named(plot.column_name or "column", plot.columns),
+        _named(plot.row_name or "row", plot.rows[::-1]),
     )
+    return Chart(along, up, tuple(layers), min(max(0.2 * len(plot.rows), 0.5), 1.5))
+
+
+def _about(value: float) -> str:
+    return (f"{value:.0f}" if 1000 <= abs(value) < 1e9 else f"{value:#.4g}").replace("-", "−")
 
 
 def _density(plot: DensityPlot) -> Chart:
     x, y = _array(plot.curve.x), _array(plot.curve.y)
     # With 1 df the curve has no top, and its first few points would flatten all the rest.
-    top = float(y[np.isfinite(y)][3:].max()) * 1.1
+    heights = y[np.isfinite(y)]
+    top = 1.1 * float(heights[3:].max() if heights[0] > 1.5 * heights[3] else heights.max())
     along = axis_over(plot.name, (x[0] if x[0] < 0 or x[0] > x[-1] / 50 else 0, x[-1]), 0)
     up = axis_over("density", (0, top), 0, 5)
     layers: list[Layer] = []
+    critical = ", ".join(_about(edge) for edge in (plot.reject_below, plot.reject_above) if edge is not None)
     for edge, end in ((plot.reject_below, x[0]), (plot.reject_above, x[-1])):
         if edge is not None:
             under = np.linspace(edge, end, 40)
@@ -256,12 +270,12 @@ def _density(plot: DensityPlot) -> Chart:
             layers.append(
                 Patch(np.concatenate([[edge], under, [end]]), outline, "e9b3af", name, hatched=True)
             )
-            name = "" if len(layers) > 1 else "critical value"
+            name = "" if len(layers) > 1 else f"critical {plot.name} ≈ {critical}"
             layers.append(Stroke(np.array([edge, edge]), np.array([0, top * 0.55]), RED, name, "dashed", 1))
     layers.append(Stroke(x, y))
     if plot.statistic is not None:
         share = along.share(plot.statistic)
-        name = f"observed {plot.name}"
+        name = f"observed {plot.name} ≈ {_about(plot.statistic)}"
         at = along.low + min(max(share, 0.015), 0.985) * (along.high - along.low)
         if 0 <= share <= 1:
             layers.append(Stroke(np.full(2, plot.statistic), np.array([0, top * 0.75]), INK, name, width=2))

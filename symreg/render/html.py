@@ -12,7 +12,14 @@ from symreg.render.linear import harmless, linear_text
 from symreg.render.mathml import mathml
 from symreg.render.outline import MARKS, MEANINGS, Chain, Unit, Verdicts, headed, units
 from symreg.render.panels import Stack, folded, grid_stacks, is_decimal, panels
-from symreg.render.typesetting import COLUMN_GAP, PAGE_WIDTH, display_ems, inline_ems, inline_pieces
+from symreg.render.typesetting import (
+    COLUMN_GAP,
+    PAGE_WIDTH,
+    claims_width,
+    display_ems,
+    inline_ems,
+    inline_pieces,
+)
 
 _PHONE = 14  # ems that fit on a phone beside the left side of an equation
 _LONGEST_LEFT = 6
@@ -89,8 +96,9 @@ def _unit(unit: Unit) -> Iterator[str]:
             yield f'<p class="caution" role="note"><strong>Caution.</strong> {text_html(text)}</p>'
         case Chain():
             yield _chain(unit)
-        case Verdicts(verdicts):
-            yield "\n".join(['<ul class="verdicts">', *map(_verdict, verdicts), "</ul>"])
+        case Verdicts(verdicts, claims):
+            start = f'<ul class="verdicts" style="--claims: {claims_width(claims) + 1.5:.1f}em">'
+            yield "\n".join([start, *map(_verdict, verdicts), "</ul>"])
         case Table():
             yield from (_table(unit, columns) for columns in panels(unit, PAGE_WIDTH, COLUMN_GAP, inline_ems))
             if unit.caption:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from symreg.core.blocks import Caution, Document, Figure, Matrix, Prose, Table, Verdict
+from symreg.core.blocks import Caution, Document, Figure, Matrix, Prose, Table
 from symreg.core.maths import Math, Text
 from symreg.render.outline import MARKS, Chain, Unit, Verdicts, figures_in, headed, units
 from symreg.render.panels import Stack, folded, panels
@@ -26,6 +26,8 @@ _LAYOUT = r"""\setlength{\parindent}{0pt}
 \setlength{\mathindent}{1.2em}
 \setlength{\emergencystretch}{3em}
 \setlength{\LTleft}{0pt}
+\setlength{\LTpre}{4pt}
+\setlength{\LTpost}{4pt}
 \allowdisplaybreaks
 \raggedbottom"""
 _TIGHT_DISPLAYS = r"\setlength{\abovedisplayskip}{4pt}\setlength{\belowdisplayskip}{4pt}"
@@ -93,13 +95,13 @@ def _unit(unit: Unit) -> Iterator[str]:
             yield rf"\textbf{{Caution.}} {_text(text)}"
         case Chain():
             yield from (r"\begin{align*}", " \\\\\n".join(_rows(unit)), r"\end{align*}")
-        case Verdicts(verdicts):
-            yield from _verdicts(verdicts)
+        case Verdicts():
+            yield from _verdicts(unit)
         case Table():
             for columns in panels(unit, PAGE_WIDTH, COLUMN_GAP, inline_ems):
                 yield from _table(unit, columns)
             if unit.caption:
-                yield rf"{{\small {_text(unit.caption)}}}"
+                yield rf"\nopagebreak{{\small {_text(unit.caption)}}}"
         case Matrix():
             for part in folded(unit, PAGE_WIDTH - 2, COLUMN_GAP, inline_ems):
                 if isinstance(part, Table):
@@ -127,11 +129,11 @@ def _paragraphs(width: str, flush_left: bool = True) -> str:
     return rf">{{\ragged{'right' if flush_left else 'left'}\arraybackslash}}p{{{width}}}"
 
 
-def _verdicts(verdicts: Sequence[Verdict]) -> Iterator[str]:
-    claims = claims_width(verdicts)
+def _verdicts(unit: Verdicts) -> Iterator[str]:
+    claims = claims_width(unit.claims)
     rest = rf"\dimexpr\linewidth-{claims + 1:.1f}em-4\tabcolsep"
     yield rf"\begin{{longtable}}{{@{{}}p{{1em}}{_paragraphs(f'{claims:.1f}em')}{_paragraphs(rest)}@{{}}}}"
-    for verdict in verdicts:
+    for verdict in unit.verdicts:
         yield rf"{tex_text(MARKS[verdict.mark])} & {_text(verdict.claim)} & {_text(verdict.explanation)} \\[4pt]"
     yield r"\end{longtable}"
 

@@ -67,11 +67,12 @@ class Chart:
     along: Axis
     up: Axis
     layers: tuple[Layer, ...]
+    height: float = 1  # as a share of the usual
 
     @property
     def slanted(self) -> bool:
         """Whether the labels along the bottom would run into each other if they were level."""
-        return max((len(label) + 1 for _, label in self.along.ticks), default=0) * len(self.along.ticks) > 56
+        return max((len(label) + 1 for _, label in self.along.ticks), default=0) * len(self.along.ticks) > 50
 
     @property
     def key(self) -> list[int]:
@@ -81,9 +82,9 @@ class Chart:
     @property
     def key_columns(self) -> int:
         names = [self.layers[index].name for index in self.key]
-        if sum(len(name) + 7 for name in names) <= 70:
+        if sum(len(name) + 6 for name in names) <= 64:
             return max(1, len(names))
-        return max(1, min(70 // (max(map(len, names)) + 7), -(-len(names) // 2)))
+        return max(1, min(64 // (max(map(len, names)) + 6), -(-len(names) // 2)))
 
     @property
     def texts(self) -> list[str]:

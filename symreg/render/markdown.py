@@ -34,7 +34,7 @@ def render_markdown(document: Document, link: Link | None = None) -> str:
     level = 2
     for heading, section in headed(document):
         if heading:
-            blocks.append(f"{'#' * (2 if section.part else level)} {_text(heading)}")
+            blocks.append(f"{'#' * (2 if section.part else level)} {markdown_text(heading)}")
         level = 3 if section.part else level
         blocks += [block for unit in units(section) for block in _unit(unit, link)]
     return "\n\n".join(blocks) + "\n"
@@ -101,7 +101,7 @@ def _runs(piece: str | Math) -> list[str | Math]:
     return runs
 
 
-def _text(text: Text) -> str:
+def markdown_text(text: Text) -> str:
     written = ""
     for is_text, group in groupby(
         (run for piece in text for run in _runs(piece)), lambda run: isinstance(run, str)
@@ -119,19 +119,22 @@ def _text(text: Text) -> str:
 
 def _paragraph(text: Text) -> str:
     """What would start a list is escaped."""
-    return re.sub(r"^(\(?\w{1,9}(?=[.)]( |$))|(?=[-+:=]))", r"\1\\", _text(text))
+    return re.sub(r"^(\(?\w{1,9}(?=[.)]( |$))|(?=[-+:=]))", r"\1\\", markdown_text(text))
 
 
 def _unit(unit: Unit, link: Link | None) -> Iterator[str]:
     match unit:
         case Prose(text, strong):
-            yield f"**{_text(text)}**" if strong else _paragraph(text)
+            yield f"**{markdown_text(text)}**" if strong else _paragraph(text)
         case Caution(text):
-            yield f"> **Caution.** {_text(text)}"
+            yield f"> **Caution.** {markdown_text(text)}"
         case Chain():
             yield from _chain(unit)
         case Verdicts(verdicts):
-            rows = [(MARKS[each.mark], _text(each.claim), _text(each.explanation)) for each in verdicts]
+            rows = [
+                (MARKS[each.mark], markdown_text(each.claim), markdown_text(each.explanation))
+                for each in verdicts
+            ]
             yield _pipes([("", "Your answer", "Comment"), (":-", ":" + "-" * 8, ":" + "-" * 18), *rows])
         case Table():
             yield from (_table(unit, columns) for columns in panels(unit, PAGE_WIDTH, COLUMN_GAP, inline_ems))
@@ -213,7 +216,7 @@ def _table(table: Table, columns: Sequence[Stack]) -> str:
     rule = [
         f":{line}" if column.flush_left else f"{line}:" for line, column in zip(dashes, columns, strict=True)
     ]
-    rows = [[_text(column.cells[row]) for column in columns] for row in range(len(columns[0].cells))]
+    rows = [[markdown_text(column.cells[row]) for column in columns] for row in range(len(columns[0].cells))]
     if table.totals:
         rows[-1] = [f"**{cell}**" if cell and "$" not in cell else cell for cell in rows[-1]]
-    return _pipes([[_text(column.header) for column in columns], rule, *rows])
+    return _pipes([[markdown_text(column.header) for column in columns], rule, *rows])

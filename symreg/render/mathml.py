@@ -27,8 +27,10 @@ def _element(math: Math) -> str:
             start = f'<mo stretchy="{str(is_tall(body)).lower()}" lspace="0" rspace="0">'
             return f"<mrow>{start}{escape(left)}</mo>{_element(body)}{start}{escape(right)}</mo></mrow>"
         case Accent(body, accent):
-            sign = "ˆ" if accent == "hat" else "¯"
-            return f'<mover accent="true">{_element(body)}<mo stretchy="false">{sign}</mo></mover>'
+            wide = accent == "hat" and not (isinstance(body, Atom) and len(body.text) == 1)
+            sign = "\u0302" if wide else "ˆ" if accent == "hat" else "¯"
+            above = f'<mo stretchy="{str(wide).lower()}">{sign}</mo>'
+            return f'<mover accent="true" class="{accent}">{_element(body)}{above}</mover>'
         case Script(base, sub, sup):
             tag = "m" + "sub" * bool(sub) + "sup" * bool(sup) if sub or sup else "mrow"
             return f"<{tag}>{''.join(_element(part) for part in (base, sub, sup) if part)}</{tag}>"
@@ -56,6 +58,6 @@ def _atom(atom: Atom) -> str:
         case "space":
             return '<mspace width="0.17em"></mspace>'
     if atom == SIGMA:
-        return '<mo largeop="false" lspace="0" rspace="0.12em">∑</mo>'
+        return '<mo largeop="false" lspace="0.1em" rspace="0.12em">∑</mo>'
     after = "0.25em" if atom.text in ",:;" else "0"
     return f'<mo stretchy="false" lspace="0" rspace="{after}">{"′" if atom.text == chr(39) else text}</mo>'

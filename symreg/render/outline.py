@@ -45,9 +45,10 @@ class Chain:
 
 @dataclass(frozen=True)
 class Verdicts:
-    """Neighbouring verdicts, whose claims and explanations line up."""
+    """Neighbouring verdicts. Their explanations line up with those beside all the section's `claims`."""
 
     verdicts: tuple[Verdict, ...]
+    claims: tuple[Text, ...]
 
 
 Unit: TypeAlias = Prose | Caution | Chain | Table | Matrix | Figure | Verdicts
@@ -69,12 +70,13 @@ def headed(document: Document) -> Iterator[tuple[Text, Section]]:
 
 
 def units(section: Section) -> Iterator[Unit]:
+    claims = tuple(block.claim for block in section.blocks if isinstance(block, Verdict))
     for _, group in groupby(section.blocks, type):
         run = list(group)
         if equations := [block for block in run if isinstance(block, Equation)]:
             yield from (Chain(tuple(chain)) for chain in chains(equations))
         elif verdicts := [block for block in run if isinstance(block, Verdict)]:
-            yield Verdicts(tuple(verdicts))
+            yield Verdicts(tuple(verdicts), claims)
         else:
             yield from (block for block in run if not isinstance(block, Equation | Verdict))
 

@@ -4,7 +4,12 @@
 #let warning = rgb("855400")
 
 #set page(paper: "a4", margin: 2.1cm, numbering: "1")
-#set text(font: "New Computer Modern", size: 11pt, lang: "en")
+// Names in other scripts take the first of these that is installed, or else any font that has them.
+#let fonts = (
+  "New Computer Modern", "Noto Serif Devanagari", "Noto Serif Gujarati", "Nirmala UI", "Kohinoor Devanagari",
+  "Kohinoor Gujarati",
+)
+#set text(font: fonts, size: 11pt, lang: "en", ligatures: false)
 #set par(spacing: 0.95em, leading: 0.62em)
 #show heading: set block(above: 1.5em, below: 0.85em)
 #show heading.where(level: 2): set text(size: 11.5pt, fill: accent)
@@ -12,10 +17,12 @@
 #show math.equation.where(block: true): set block(breakable: true)
 #show math.equation.where(block: true): set par(leading: 0.75em)
 
-#let word(name) = math.class("normal", math.upright(name))
-// Spaced as an operator even at the start of a line.
-#let sign(symbol) = h(0.22em) + math.class("normal", symbol) + h(0.22em)
-#let note(body) = text(size: 0.88em, fill: faint, font: "New Computer Modern", body)
+// Gaps are given outright, so that they are the same at the start of a line and beside a word.
+#let sign(symbol, gap) = h(gap) + math.class("normal", symbol) + h(gap)
+#let word(name) = sign(math.upright(name), 0pt)
+#let named(name) = sign(text(font: fonts, weight: "regular", name), 0pt)
+#let total = sign(math.inline(math.sum), 0.12em)
+#let note(body) = text(size: 0.88em, fill: faint, font: fonts, body)
 
 // Lines are broken by estimated widths. Whatever still comes out too wide is shrunk, not cut off.
 #let fit(body) = layout(room => {
@@ -34,8 +41,8 @@
 #let caution(body) = aside(warning, rgb("fdf6e7"), [*Caution.* #body])
 
 #let rule(weight) = table.hline(stroke: weight)
-#let ruled(long, ..parts) = block(
-  breakable: long, above: 1.1em, below: 0.9em, fit(table(stroke: none, inset: (x: 0.55em, y: 0.36em), ..parts)),
+#let ruled(long, captioned, ..parts) = block(
+  breakable: long, sticky: captioned, above: 1.1em, below: 0.9em, fit(table(stroke: none, inset: (x: 0.55em, y: 0.36em), ..parts)),
 )
 #let verdicts(claims, ..cells) = table(
   columns: (1.5em, claims + 1em, 1fr),
@@ -44,7 +51,7 @@
   ..cells.pos().map(cell => table.cell(breakable: false, cell)),
 )
 #let picture(source, described, caption) = block(width: 100%, breakable: false, spacing: 1.2em, align(center, {
-  image(bytes(source), format: "svg", width: 11.5cm, alt: described)
+  image(bytes(source), format: "svg", width: 10.8cm, alt: described)
   v(-0.5em)
   note(caption)
 }))

@@ -56,13 +56,13 @@ def _unit(unit: Unit) -> Iterator[str]:
             yield f"#caution({typst_text(text)})"
         case Chain():
             yield "#shown($ " + " \\\n".join(_rows(unit)) + " $)"
-        case Verdicts(verdicts):
+        case Verdicts(verdicts, claims):
             rows = (
                 f'text(fill: rgb("{_COLOURS[each.mark]}"), font: "DejaVu Sans Mono", "{MARKS[each.mark]}"), '
                 f"{typst_text(each.claim)}, {typst_text(each.explanation)}"
                 for each in verdicts
             )
-            yield f"#verdicts({claims_width(verdicts):.1f}em, {', '.join(rows)})"
+            yield f"#verdicts({claims_width(claims):.1f}em, {', '.join(rows)})"
         case Table():
             yield from (_table(unit, columns) for columns in panels(unit, PAGE_WIDTH, COLUMN_GAP, inline_ems))
             if unit.caption:
@@ -105,7 +105,8 @@ def _table(table: Table, columns: Sequence[Stack]) -> str:
             typst_text(column.cells[row]) + (f' + hide("{column.pads[row]}")' if column.pads[row] else "")
             for column in columns
         ]
-    return f"#ruled({str(is_long(table, columns)).lower()}, {', '.join(parts)}, rule(0.9pt))"
+    flags = f"{is_long(table, columns)}, {bool(table.caption)}".lower()
+    return f"#ruled({flags}, {', '.join(parts)}, rule(0.9pt))"
 
 
 def _matrix_part(part: Math | Grid) -> str:

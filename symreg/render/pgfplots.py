@@ -24,7 +24,8 @@ _MARKS: dict[Marker, str] = {
 def tikz_picture(plot: Plot) -> Iterator[str]:
     chart = chart_of(plot, _CELLS)
     yield r"\begin{tikzpicture}"
-    yield r"\begin{axis}[scale only axis, width=9.5cm, height=5.2cm, xmin=0, xmax=1, ymin=0, ymax=1,"
+    yield rf"\begin{{axis}}[scale only axis, width=9.5cm, height={5 * chart.height:.1f}cm,"
+    yield "  xmin=0, xmax=1, ymin=0, ymax=1,"
     yield r"  axis lines*=left, axis on top, tick align=outside, font=\small, unbounded coords=jump,"
     yield r"  xlabel near ticks, ylabel near ticks, xlabel style={text width=9.5cm, align=center},"
     yield r"  ylabel style={text width=5.2cm, align=center}, clip mode=individual,"

@@ -50,6 +50,7 @@ def spelled_out(text: str, encoding: str) -> str:
     text = (
         text.replace("ŷ", "y\u0302").replace("ȳ", "y\u0304").replace("Ȳ", "Y\u0304").replace("ē", "e\u0304")
     )
+    text = re.sub(r"(?<=[^\W_])(?=[A-Za-z][\u0302\u0304])|(?<=[a-z])(?=[A-Za-z][₀-₉]|Sx|Sy)", _apart, text)
     text = re.sub(r"√([\w.\u0302\u0304]+)", r"√(\1)", text)
     text = _GREEK_WORD.sub(lambda word: word[0] if "Σ" in word[0][1:] else transliterated(word[0]), text)
     text = re.sub(r"(?<=[\w)])(?=[Σ√])|(?<=Σ)(?=\w)", " ", text).replace("Σ", "Sum")
@@ -61,6 +62,11 @@ def spelled_out(text: str, encoding: str) -> str:
     return re.sub(
         r"[^\0-~]+", lambda run: run[0] if encodable(run[0], encoding) else transliterated(run[0]), text
     )
+
+
+def _apart(place: re.Match[str]) -> str:
+    """nx̄ is n xbar, and nb₀ is n b0; the letters of a longer word stay together."""
+    return "" if re.search(r"[A-Za-z]{2}$", place.string[: place.start()]) else " "
 
 
 def _lowered(run: re.Match[str]) -> str:

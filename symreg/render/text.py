@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from symreg.core.blocks import Caution, Document, Figure, Grid, Mark, Matrix, Prose, Section, Table, Verdict
+from symreg.core.blocks import Caution, Document, Figure, Grid, Mark, Matrix, Prose, Section, Table
 from symreg.core.maths import Math, Text
 from symreg.render.breaking import broken
 from symreg.render.outline import MARKS, Chain, Unit, Verdicts, headed, units
@@ -24,7 +24,7 @@ _INKS: dict[Mark, Ink] = {
 
 def render_text(document: Document, screen: Screen | None = None) -> str:
     screen = screen or Screen()
-    lines = _underlined((document.title,), "═", screen)
+    lines = _underlined((document.title,), "═", screen) if document.title else []
     for heading, section in headed(document):
         lines.append("")
         if section.part:
@@ -66,8 +66,8 @@ def _unit(unit: Unit, screen: Screen, width: int) -> Iterator[str]:
             )
         case Chain():
             yield from _chain(unit, screen, width)
-        case Verdicts(verdicts):
-            yield from _verdicts(verdicts, screen, width)
+        case Verdicts():
+            yield from _verdicts(unit, screen, width)
         case Table():
             yield from _table(unit, screen, width)
         case Matrix():
@@ -104,13 +104,14 @@ def _chain(chain: Chain, screen: Screen, width: int) -> Iterator[str]:
         yield from written
 
 
-def _verdicts(verdicts: Sequence[Verdict], screen: Screen, width: int) -> Iterator[str]:
-    claims = [screen.write(verdict.claim) for verdict in verdicts]
+def _verdicts(unit: Verdicts, screen: Screen, width: int) -> Iterator[str]:
+    sizes = [display_width(screen.write(claim)) for claim in unit.claims]
     inset = max(display_width(screen.spell(mark)) for mark in MARKS.values()) + 2
     longest = min(_LONGEST_CLAIM, width // 3)
-    column = max((size for size in map(display_width, claims) if size <= longest), default=2) + 2
+    column = max((size for size in sizes if size <= longest), default=2) + 2
     yield ""
-    for verdict, claim in zip(verdicts, claims, strict=True):
+    for verdict in unit.verdicts:
+        claim = screen.write(verdict.claim)
         said = screen.wrap(verdict.explanation, width - inset - column)
         if display_width(claim) <= longest:
             lines = [padded(claim, column) + said.pop(0)]

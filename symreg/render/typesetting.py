@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from symreg.core.blocks import Table, Verdict
+from symreg.core.blocks import Table
 from symreg.core.maths import SIGMA, Accent, Atom, Binding, Fence, Group, Math, Ratio, Root, Row, Script, Text
 from symreg.render.breaking import NOTHING, Line, broken, pieces
 from symreg.render.linear import harmless
@@ -20,16 +20,18 @@ _LONGEST_INLINE = 12  # ems; a longer formula in a sentence may be broken
 def drawn(math: Math, stacked: bool) -> Math:
     """The tree with each `Group` settled. Fractions are stacked in a display, and elsewhere use a stroke."""
 
-    def bare(part: Math) -> Math:
+    def bare(part: Math, stacked: bool) -> Math:
         return drawn(part.body if isinstance(part, Group) else part, stacked)
 
     match math:
         case Ratio(top, bottom) if stacked:
-            return Ratio(bare(top), bare(bottom))
+            return Ratio(
+                bare(top, False), bare(bottom, False)
+            )  # stacked twice, figures are too small to read
         case Ratio(top, bottom):
             return Row((drawn(top, False), Atom("/", "mark"), drawn(bottom, False)))
         case Root(body):
-            return Root(bare(body))
+            return Root(bare(body, stacked))
         case Group(Ratio() as fraction) if stacked:
             return drawn(fraction, stacked)
         case Group(body):
@@ -140,9 +142,9 @@ def steps(chain: Chain, width: float = PAGE_WIDTH) -> Iterator[Step]:
             yield Step(last, below=equation.note, room=room)
 
 
-def claims_width(verdicts: Sequence[Verdict]) -> float:
+def claims_width(claims: Sequence[Text]) -> float:
     """The ems given to the column of claims."""
-    return min(max(text_width(verdict.claim, inline_ems) for verdict in verdicts) + 0.5, PAGE_WIDTH * 0.4)
+    return min(max(text_width(claim, inline_ems) for claim in claims) + 0.5, PAGE_WIDTH * 0.4)
 
 
 def is_long(table: Table, columns: Sequence[Stack]) -> bool:

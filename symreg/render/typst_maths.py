@@ -63,19 +63,19 @@ def _argument(math: Math) -> str:
 
 def _atom(atom: Atom) -> str:
     if atom == SIGMA:
-        return "sum"
+        return "total"
     match atom.kind:
         case "space":
             return "thin"
         case "word" | "label":
-            return f"word(#{literal(atom.text)})"
+            return f"{'word' if atom.kind == 'word' else 'named'}(#{literal(atom.text)})"
         case "number" if re.fullmatch(r"[0-9]+(\.[0-9]+)?", atom.text):
             return atom.text
     if atom.text in ("'", "′"):
         return "attach(zws, t: prime)"
     signs = " ".join(sign if sign.isalnum() else rf"\u{{{ord(sign):x}}}" for sign in harmless(atom.text))
-    if atom.kind == "operator":
-        return f"sign({signs})"
-    if atom.kind == "mark" and atom.text not in ",;":
-        return f'class("{"punctuation" if atom.text == ":" else "normal"}", {signs})'
+    if atom.kind in ("operator", "relation"):
+        return f"sign({signs}, #{0.22 if atom.kind == 'operator' else 0.28}em)"
+    if atom.kind == "mark":
+        return f'class("normal", {signs})' + " med" * (atom.text in ",;:")
     return signs
