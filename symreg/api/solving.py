@@ -10,8 +10,8 @@ from symreg.api.options import Alpha, Alternative, Option
 from symreg.core.answers import Answer
 from symreg.core.errors import InputError
 from symreg.core.significance import TAIL_OF_ALTERNATIVE
-from symreg.reading.keys import find_key, read_key
-from symreg.reading.lists import read_assignments, read_numbers
+from symreg.reading.keys import find_key
+from symreg.reading.lists import read_assignments, read_items, read_numbers
 from symreg.reading.numbers import read_number, read_probability
 from symreg.reading.tables import read_matrix
 from symreg.regression.coding import read_codes
@@ -65,6 +65,15 @@ def solve(
         object,
         Option("Coding", 'How x or y was coded: "x = (t - 20)/5".', "EQUATION", kind="repeated", rare=True),
     ] = None,
+    letters: Annotated[
+        object,
+        Option(
+            "Letters",
+            'Other names for x and y, in that order: "t g" for Stt, Stg and Σg.',
+            "LIST",
+            rare=True,
+        ),
+    ] = None,
     xtx: Annotated[
         object, Option("X'X", "The matrix X'X, with ; between its rows.", "TABLE", rare=True)
     ] = None,
@@ -91,9 +100,10 @@ def solve(
     """
     named = [*_figures(givens), *figures.items()]
     codes = read_codes(code) if code is not None else {}
+    own = _letters(letters)
     sources = []
     if lines := _repeated(line):
-        sources.append(read_lines([str(each) for each in lines]))
+        sources.append(read_lines([str(each) for each in lines], own))
     if x is not None or y is not None:
         sources.append(read_data(x, y))
     if any(each is not None for each in (xtx, inverse, xty)):
@@ -103,7 +113,7 @@ def solve(
     if len(named) > MOST_GIVENS:
         raise InputError(f"There are more than the limit of {MOST_GIVENS} givens.")
     if at is not None:
-        sources.append(read_point(at, codes))
+        sources.append(read_point(at, codes, own))
     return answer_of(
         Question(
             named,
@@ -115,6 +125,7 @@ def solve(
             read_probability(alpha, "--alpha"),
             TAIL_OF_ALTERNATIVE[alternative],
             divisor,
+            own,
         )
     )
 
@@ -129,6 +140,19 @@ def _figures(givens: object) -> list[tuple[str, object]]:
         unfinished = items and not re.search(r"=\s*\S", items[-1])
         items[-1:] = [f"{items[-1]} {word}"] if unfinished else [*items[-1:], word]
     return [*read_assignments(items, "solve")]
+
+
+def _letters(typed: object) -> list[str]:
+    letters = [] if typed is None else read_items(typed, "--letters")
+    distinct = {letter.casefold() for letter in letters if re.fullmatch(r"[^\W\d_]{1,20}", letter)}
+    if typed is not None and not len(letters) == len(distinct) == 2:
+        raise InputError('--letters takes two different names, the predictor first, as in --letters "t g".')
+    if letters and (letters[0].casefold() == "y" or letters[1].casefold() == "x"):
+        raise InputError(
+            "--letters cannot make y the predictor or x the response. The line of x on y is b_xy and a_xy, "
+            'and --at "y=50" predicts from it.'
+        )
+    return letters
 
 
 def _repeated(values: object) -> list[object]:
@@ -156,7 +180,14 @@ def _nulls(null: object) -> dict[str, Fraction]:
         else [("b1", str(null))]
     )
     coefficients = [f"b{j}" for j in range(MOST_PREDICTORS + 1)]
-    return {read_key(name, coefficients): read_number(value, "--null") for name, value in pairs}
+    nulls = {}
+    for name, value in pairs:
+        if (key := find_key(name, coefficients)) is None:
+            raise InputError(
+                f'--null takes a value for a coefficient, as in --null "b1=1", not for {name!r}.'
+            )
+        nulls[key] = read_number(value, "--null")
+    return nulls
 
 
 def _matrices(xtx: object, inverse: object, xty: object, named: list[tuple[str, object]]) -> Source:

@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterator
-from difflib import get_close_matches
+from difflib import SequenceMatcher
 from functools import lru_cache
 
 from symreg.core.errors import InputError
 
 _LONGEST_NAME = 200
 _MOST_LISTED = 40
+_ALIKE, _NEARLY_AS_ALIKE = 0.6, 0.12
 
 _LETTERS = {
     "\u0304": "bar", "\u0305": "bar", "\u0302": "hat", "Σ": "sum", "∑": "sum", "χ": "chi", "Χ": "chi",
@@ -102,6 +103,16 @@ _SPELLINGS = {
     "SSPE": "sspureerror pureerror",
 }
 
+# The spellings that have the variables' names in them.
+_IN_LETTERS = {
+    "sum_x": "sum{x}", "sum_x2": "sum{x}2 sum{x}{x}", "Sxx": "S{x}{x} SS{x}{x}", "mean_x": "{x}bar mean{x}",
+    "sd_x": "sd{x} s_{x} σ{x}", "var_x": "var{x} s_{x}2 σ{x}2",
+    "sum_y": "sum{y}", "sum_y2": "sum{y}2 sum{y}{y}", "Syy": "S{y}{y} SS{y}{y}", "mean_y": "{y}bar mean{y}",
+    "sd_y": "sd{y} s_{y} σ{y}", "var_y": "var{y} s_{y}2 σ{y}2",
+    "sum_xy": "sum{x}{y} sum{y}{x}", "Sxy": "S{x}{y} S{y}{x} SS{x}{y}", "cov_xy": "cov{x}{y} cov{y}{x}",
+    "b1": "b{y}{x}", "b_xy": "b{x}{y}",
+}  # fmt: skip
+
 # Here the letter case is the meaning: S_xy is a sum, and s_xy is that sum divided.
 _CASED = {"s_xy": "cov_xy", "s_{xy}": "cov_xy"}
 
@@ -114,7 +125,10 @@ def read_key(name: str, known: Collection[str]) -> str:
     spellings |= {word: key for word, key in (("slope", "b1"), ("intercept", "b0")) if key in known}
     for spelling, keys in _aliases():
         spellings.setdefault(spelling, next((key for key in keys if key in known), ""))
-    close = get_close_matches(_plain(name[:_LONGEST_NAME]), [s for s, key in spellings.items() if key], 8)
+    plain = _plain(name[:_LONGEST_NAME])
+    likeness = {each: SequenceMatcher(None, each, plain).ratio() for each, key in spellings.items() if key}
+    least = max(_ALIKE, max(likeness.values(), default=0) - _NEARLY_AS_ALIKE)
+    close = sorted((each for each in likeness if likeness[each] >= least), key=lambda each: -likeness[each])
     if near := list(dict.fromkeys(spellings[spelling] for spelling in close))[:4]:
         advice = f"Did you mean {' or '.join(near)}?"
     else:
@@ -144,6 +158,17 @@ def find_key(name: str, known: Collection[str]) -> str | None:
     if same:
         return same[0] if len(same) == 1 else None
     return next((key for each, keys in _aliases() if each == plain for key in keys if key in known), None)
+
+
+def key_in_letters(name: str, x: str, y: str) -> str | None:
+    """The key of a sum or summary that is written in other letters: Sxy for Stg, if x is t and y is g."""
+    if name.lstrip().startswith("("):
+        return None
+    if name.strip() in (f"s_{x}{y}", f"s_{y}{x}"):
+        return "cov_xy"
+    plain = _plain(name[:_LONGEST_NAME])
+    spellings = ((key, each) for key, several in _IN_LETTERS.items() for each in several.split())
+    return next((key for key, each in spellings if _plain(each.format(x=x, y=y)) == plain), None)
 
 
 def _aliases() -> Iterator[tuple[str, list[str]]]:

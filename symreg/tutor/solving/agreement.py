@@ -6,12 +6,14 @@ from typing import NoReturn
 
 from symreg.core.equations import inline, stated, symbolic, worked
 from symreg.core.errors import InputError
-from symreg.core.expressions import Binary, Expression, Name, names_in
+from symreg.core.expressions import Expression, Name, names_in
+from symreg.core.markup import listed
 from symreg.core.numbers import sign
 from symreg.core.numerals import Style
 from symreg.core.work import Work
-from symreg.render.linear import linear
-from symreg.tutor.solving.routes import Route, value_of
+from symreg.render.linear import linear, linear_text
+from symreg.tutor.solving.algebra import value_of
+from symreg.tutor.solving.routes import Route, Step
 from symreg.tutor.solving.systems import Rank, Relation
 
 SIGN_WORDS = {1: "positive", -1: "negative"}
@@ -19,7 +21,13 @@ _STYLE = Style(digits=7)
 
 
 class ContradictionError(InputError):
-    """The givens cannot all be true."""
+    """The givens cannot all be true. `problem` is the relation that fails, with its numbers."""
+
+    problem = ""
+
+
+def symbol_of(route: Route, key: str) -> str:
+    return linear(symbolic(route.sheet, Name(key)))
 
 
 def spelled_out(route: Route, expression: Expression, key: str | None = None) -> str:
@@ -32,28 +40,30 @@ def spelled_out(route: Route, expression: Expression, key: str | None = None) ->
     return linear(inline(worked(work, expression, value, _STYLE, left)))
 
 
-def _origin(route: Route, key: str) -> str:
-    if key in route.steps:
-        return spelled_out(route, route.steps[key].formula, key)
-    return f"it is given that {spelled_out(route, Name(key), key)}"
+def _origin(route: Route, key: str, step: Step | None = None) -> str:
+    """How the key came to have its value."""
+    if key in route.given:
+        return f"{spelled_out(route, Name(key), key)} is given"
+    step = step or route.steps[key]
+    if not step.together:
+        return spelled_out(route, step.formula, key)
+    line = stated(symbolic(route.sheet, Name(key)), step.value(route.values), _STYLE)
+    return f"solved together they give {linear(inline(line))}"
 
 
 def refuse(route: Route, problem: str, keys: Iterable[str]) -> NoReturn:
-    reported = (key for key in route.behind(keys) if key in route.given and key != "alpha")
-    raise ContradictionError(
-        f"These figures cannot all be true: {problem}. Check {', '.join(reported) or 'the figures'}, and give more digits if any is rounded."
-    )
+    suspects = [key for key in route.behind(keys) if key in route.given and key != "alpha"]
+    opening = "This figure cannot be true" if len(suspects) == 1 else "These figures cannot all be true"
+    names = linear_text(listed([symbol_of(route, key) for key in suspects])) or "the figures"
+    error = ContradictionError(f"{opening}: {problem}. Check {names}.")
+    error.problem = problem
+    raise error
 
 
-def refuse_outside(route: Route, key: str, expression: Expression) -> NoReturn:
-    quantity = route.sheet[key]
-    must = f"the {quantity.meaning} ({key}) must be {quantity.domain.value}"
-    found = (
-        f"it is given that {spelled_out(route, expression, key)}"
-        if key in route.given
-        else spelled_out(route, expression, key)
-    )
-    refuse(route, f"{found}, but {must}", names_in(expression))
+def refuse_outside(route: Route, step: Step) -> NoReturn:
+    quantity = route.sheet[step.key]
+    must = f"the {quantity.meaning} must be {quantity.domain.value}"
+    refuse(route, f"{_origin(route, step.key, step)}, but {must}", step.inputs)
 
 
 def check(route: Route, key: str | None = None) -> None:
@@ -74,7 +84,7 @@ def _check_relation(route: Route, relation: Relation) -> None:
     if value is None:
         _check_undefined(route, relation)
     elif value != route.values[relation.key]:
-        if not route.within_rounding(Binary("-", relation.expression, Name(relation.key)), Fraction(0)):
+        if not route.within_rounding(relation.gap, Fraction(0)):
             found = spelled_out(route, relation.expression, relation.key)
             refuse(route, f"{found}, but {_origin(route, relation.key)}", relation.keys)
         if not relation.looks_up or relation.key in route.given:
@@ -92,18 +102,17 @@ def _check_undefined(route: Route, relation: Relation) -> None:
 
 def _check_signs(route: Route) -> None:
     def clear(key: str) -> bool:
-        return bool(route.values.get(key)) and not route.within_rounding(Name(key), Fraction(0), True)
+        return bool(route.values.get(key)) and not route.within_rounding(Name(key), Fraction(0), route.whole)
 
     group = route.system.same_sign
     for key, wanted in route.signs.items():
         for other in group if key in group else [key]:
             if sign(route.values.get(other, 0)) == -wanted and clear(other):
-                refuse(
-                    route, f"{key} is said to be {SIGN_WORDS[wanted]}, but {_origin(route, other)}", [other]
-                )
+                said = f"{symbol_of(route, key)} is said to be {SIGN_WORDS[wanted]}"
+                refuse(route, f"{said}, but {_origin(route, other)}", [other])
     sides = [[key for key in group if sign(route.values.get(key, 0)) == side] for side in (1, -1)]
     if all(sides):
         first, second = (next(filter(clear, side), None) for side in sides)
         if first and second:
-            problem = f"{first} and {second} must have the same sign, but {_origin(route, first)}"
-            refuse(route, f"{problem} and {_origin(route, second)}", [first, second])
+            both = f"{_origin(route, first)} and {_origin(route, second)}"
+            refuse(route, f"{both}, but the two must have the same sign", [first, second])

@@ -1,16 +1,17 @@
 """Wrongly copied, dropped or added observations: get back to the sums, correct each, and start again."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
 from symreg.core.errors import InputError
-from symreg.core.expressions import Binary, Constant, Expression, Name, formula, names_in
+from symreg.core.expressions import Binary, Constant, Expression, Name, formula
 from symreg.core.markup import maths
 from symreg.core.sheets import Sheet
 from symreg.tutor.solving.questions import Question
 from symreg.tutor.solving.reach import Reach
-from symreg.tutor.solving.routes import Route, Step
+from symreg.tutor.solving.routes import Route, Step, Together
+from symreg.tutor.solving.systems import Relation
 
 BEFORE = "_before"
 _PAIR_TERMS = {"sum_x": "x", "sum_y": "y", "sum_x2": "x^2", "sum_y2": "y^2", "sum_xy": "x*y"}
@@ -31,7 +32,9 @@ def corrected(old: Route, question: Question, lasting: Collection[str]) -> Route
     counted = ["n"] * ("n" in old.values)
     kept = {*lasting, *(counted if not change else ())}
     behind = old.behind([*totals, *counted])
-    renamed = {key: key + BEFORE for key in (*old.given, *behind) if key not in kept}
+    ways = (way for key in behind if key in old.steps and (way := old.steps[key].together))
+    passed = [key for way in ways for key in (way.unknown, *dict(way.path))]
+    renamed = {key: key + BEFORE for key in (*old.given, *behind, *passed) if key not in kept}
     sheet = old.sheet
     earlier = [
         replace(
@@ -47,9 +50,7 @@ def corrected(old: Route, question: Question, lasting: Collection[str]) -> Route
     start = Route(old.system, given, earlier=Sheet(*earlier))
     for key in behind:
         if key in old.steps:
-            written = old.steps[key].formula
-            swaps = {name: renamed[name] for name in names_in(written) if name in renamed}
-            start.take(Step(renamed.get(key, key), formula(written, **swaps)))
+            start.take(_renamed(old.steps[key], renamed))
     if change and counted:
         start.take(
             Step("n", Binary("+" if change > 0 else "-", Name(renamed["n"]), Constant(Fraction(abs(change)))))
@@ -63,6 +64,17 @@ def corrected(old: Route, question: Question, lasting: Collection[str]) -> Route
             total = Binary("-" if position < len(question.removed) else "+", total, term)
         start.take(Step(key, total))
     return start
+
+
+def _renamed(step: Step, names: Mapping[str, str]) -> Step:
+    def new(key: str) -> str:
+        return names.get(key, key)
+
+    if not (way := step.together):
+        return Step(new(step.key), formula(step.formula, **names))
+    path = tuple((new(key), formula(each, **names)) for key, each in way.path)
+    closing = way.closing and Relation(new(way.closing.key), formula(way.closing.expression, **names))
+    return Step(new(step.key), step.formula, together=Together(new(way.unknown), path, closing))
 
 
 def _terms(old: Route, rows: Sequence[Sequence[Fraction]]) -> dict[str, str]:

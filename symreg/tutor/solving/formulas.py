@@ -16,12 +16,14 @@ from symreg.regression.formulas import COUNT, NONNEGATIVE
 from symreg.tutor.solving.questions import Question
 from symreg.tutor.solving.systems import Rank, Relation, System, link
 
-OTHER = Rank.OTHER
+OTHER, ROUNDABOUT = Rank.OTHER, Rank.ROUNDABOUT
 
 PARTIAL_F = Sheet(
     define("k_reduced", "k_R", "number of predictors in the smaller model", domain=COUNT),
     define("SSR_reduced", "SSR_R", "regression sum of squares of the smaller model", domain=NONNEGATIVE),
-    define("r2_reduced", "r_R^2", "coefficient of determination of the smaller model", domain=Domain.UNIT),
+    define(
+        "r2_reduced", "R_{reduced}^2", "coefficient of determination of the smaller model", domain=Domain.UNIT
+    ),
     regression.PARTIAL_F,
 )
 
@@ -38,7 +40,7 @@ BACKWARD_PREDICTION = Sheet(
 _ANY_MODEL = (
     link("r2", "r^2", Rank.USUAL),
     link("df_total", "k + df", OTHER),
-    link("r2", "k*F/(k*F + df)", reversible=False, note="from $F = frac(r^2 df)((1 − r^2) k)$"),
+    link("r2", "k*F/(k*F + df)", ROUNDABOUT, reversible=False, note="as $SSR : SSE = k F : df$"),
     link("r2_adj", "1 - MSE*df_total/SST"),
     link("MSE", "s^2"),
     link("var_y", "sd_y^2"),
@@ -53,8 +55,15 @@ _ANY_MODEL = (
     link("y_hat", "(pred_low + pred_high)/2", reversible=False),
 )
 
+
+def _r2_from(t: str) -> Relation:
+    return link("r2", f"{t}^2/({t}^2 + df)", ROUNDABOUT, reversible=False)
+
+
 _A_LINE = (
     link("r2", "b1*b_xy", OTHER),
+    link("r2", "Sxy^2/(Sxx*Syy)", OTHER, reversible=False),
+    _r2_from("t_r"),
     link("b_xy", "cov_xy/var_y", OTHER),
     link("b1", "r*sqrt(Syy/Sxx)"),
     link("b_xy", "r*sqrt(Sxx/Syy)"),
@@ -62,10 +71,10 @@ _A_LINE = (
     link("b1", "b_xy*var_y/var_x"),
     link(
         "mean_x", "(a_xy + b_xy*b0)/(1 - b1*b_xy)", OTHER, reversible=False,
-        note="both lines pass through $(x̄, ȳ)$",
+        note="$ȳ = b_0 + b_1 x̄$ put into $x̄ = a_{xy} + b_{xy} ~ ȳ$",
     ),
     link("t_r", "b1/se_b1"),
-    link("F", "(b1/se_b1)^2"),
+    link("F", "(b1/se_b1)^2", ROUNDABOUT),
     link("F", "t_r^2"),
     link("se_b0", "se_b1*sqrt(sum_x2/n)"),
     link("MSE", "se_b1^2*Sxx"),
@@ -154,6 +163,7 @@ def line_system(question: Question, keys: Collection[str]) -> System:
     sheet = Sheet(
         regression.SUMS,
         _spreads(question.divisor),
+        regression.CORRELATION,  # first, so that sums which cannot be true are refused for their r
         regression.LINE,
         regression.OTHER_LINE,
         regression.FIT.using({"df": "n - 2"}),
@@ -168,7 +178,7 @@ def line_system(question: Question, keys: Collection[str]) -> System:
     )
     links, signs = [*_A_LINE, *_coefficient_links(1)], _SIGNED_AS_THE_SLOPE
     if "b1" not in question.nulls:
-        links += [link("t_b1", "t_r"), link("F", "t_b1^2")]
+        links += [link("t_b1", "t_r", OTHER), link("F", "t_b1^2"), _r2_from("t_b1")]
         return _system("Simple linear regression", question, sheet, links, (*signs, "t_b1"))
     return _system("Simple linear regression", question, sheet, links, signs)
 
@@ -192,7 +202,7 @@ def general_system(question: Question, keys: Collection[str], coefficients: int,
         regression.LINE["SST"],
         replace(regression.LINE["SSR"], formula=None, routes={}),
         replace(regression.LINE["SSE"], routes={}),
-        regression.FIT,
+        regression.model_fit(centred=True) if several else regression.FIT,
         r if several else replace(regression.CORRELATION, formula=None, routes={}),
         *parts,
         _prediction(question, keys, point),

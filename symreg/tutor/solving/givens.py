@@ -10,18 +10,22 @@ from symreg.core.expressions import names_in
 from symreg.core.numerals import to_digits
 from symreg.core.sheets import Domain, Sheet
 from symreg.reading.expressions import read_expression
-from symreg.reading.keys import find_key, read_key
+from symreg.reading.keys import find_key, key_in_letters, read_key
 from symreg.reading.numbers import as_typed, read_figure
 from symreg.regression.correlation.formulas import SPEARMAN, THREE_VARIABLES
 from symreg.tutor.solving import formulas
+from symreg.tutor.solving.algebra import value_of
 from symreg.tutor.solving.questions import Question
-from symreg.tutor.solving.routes import Stated, value_of
+from symreg.tutor.solving.routes import Stated
 
 MOST_PREDICTORS = 20
 MOST_DIGITS = 60  # and the largest power of ten
 _FLOAT_NOISE = Fraction(1, 10**12)
 _PLAINLY_WHOLE = 1000
+_SHORT = 100  # units of the last place
 _SIGNS = {"positive": 1, "+": 1, ">0": 1, "negative": -1, "-": -1, "−": -1, "<0": -1}
+_CODED = (("u", "v"), ("dx", "dy"))
+_IN_OTHER_LETTERS = re.compile(r"S_?[a-z]{2}|(Σ|∑|sum[ _])[a-z](\^?2|²|[a-z])?|[a-z](bar|\u0304)")
 _EXACT = ("alpha", "x0", "y0")
 
 
@@ -31,6 +35,7 @@ class Givens:
     stated: dict[str, Stated] = field(default_factory=dict)
     signs: dict[str, int] = field(default_factory=dict)
     bounds: dict[str, str] = field(default_factory=dict)  # p-values such as 0.000, from which nothing follows
+    letters: Sequence[str] = ()  # the names for x and y that the keys were written in, if not those
 
 
 def coefficient_of(key: str) -> int | None:
@@ -49,8 +54,10 @@ def rounded_decimal(value: Fraction) -> Stated:
 
 def read_givens(question: Question) -> Givens:
     catalogue = _catalogue(question)
-    keys = _keys([name for name, _ in question.figures], catalogue, question)
-    givens = Givens()
+    names = [name for name, _ in question.figures]
+    letters = question.letters or _customary_letters(names)
+    keys = _keys([_in_x_and_y(name, letters, catalogue) for name in names], catalogue, question)
+    givens = Givens(letters=letters)
     for key, (name, value) in zip(keys, question.figures, strict=True):
         typed = as_typed(value, name).replace(" ", "").casefold()
         is_p = catalogue[key].meaning == "p-value"
@@ -67,6 +74,21 @@ def read_givens(question: Question) -> Givens:
                 )
         givens.names[key] = name
     return givens
+
+
+def _customary_letters(names: Sequence[str]) -> Sequence[str]:
+    return next((pair for pair in _CODED if any(key_in_letters(name, *pair) for name in names)), ())
+
+
+def _in_x_and_y(name: str, letters: Sequence[str], catalogue: Collection[str]) -> str:
+    if letters and name not in catalogue and (key := key_in_letters(name, *letters)):
+        return key
+    if not letters and _IN_OTHER_LETTERS.fullmatch(name) and not find_key(name, catalogue):
+        raise InputError(
+            f"Cannot tell whether {name!r} is about x or y. Name the two variables, the predictor first, "
+            'as in --letters "t g".'
+        )
+    return name
 
 
 def _catalogue(question: Question) -> Sheet:
@@ -115,9 +137,10 @@ def _stated(value: object, name: str) -> Stated:
     if figure.last_place is None or isinstance(value, Fraction):
         return Stated(figure.value)
     size, slack = abs(figure.value), figure.last_place / 2
+    short = size < _SHORT * figure.last_place
     if figure.last_place >= 1:  # nobody means anything from 1.5 to 2.5 by a 2
-        return Stated(figure.value, min(slack, size / 20), size < _PLAINLY_WHOLE)
-    return Stated(figure.value, max(slack, size * _FLOAT_NOISE))
+        return Stated(figure.value, min(slack, size / 20), size < _PLAINLY_WHOLE, short)
+    return Stated(figure.value, max(slack, size * _FLOAT_NOISE), short=short)
 
 
 def _surd(typed: str, name: str) -> Stated:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import NoReturn
 
 from symreg.core.errors import InputError, UndefinedError
-from symreg.core.expressions import Binary, Call, Expression, Name, names_in, walk
+from symreg.core.expressions import Binary, Call, Expression, Name, formula, names_in, walk
 from symreg.core.layout import lay_out, minus, plus, times
 from symreg.core.markup import maths
 from symreg.core.maths import Math, variable
@@ -14,10 +14,11 @@ from symreg.core.numbers import Number
 from symreg.core.numerals import constant
 from symreg.core.page import ALWAYS
 from symreg.reading.expressions import read_equation
+from symreg.tutor.solving.algebra import value_of
 from symreg.tutor.solving.givens import rounded_decimal
 from symreg.tutor.solving.pages import RoutePage
 from symreg.tutor.solving.questions import Source
-from symreg.tutor.solving.routes import Stated, value_of
+from symreg.tutor.solving.routes import Stated
 
 _KEYS = {"y": ("b0", "b1"), "x": ("a_xy", "b_xy")}
 _OTHER = {"x": "y", "y": "x"}
@@ -56,10 +57,11 @@ class Line:
         return maths("{left} = {right}", left=variable(subject), right=right)
 
 
-def read_lines(typed: Sequence[str]) -> Source:
+def read_lines(typed: Sequence[str], letters: Sequence[str] = ()) -> Source:
+    """`letters` are the question's own names for x and y."""
     if len(typed) > 2:
         raise InputError("Give --line once or twice: there is a line of y on x, and a line of x on y.")
-    lines = [_read_line(each) for each in typed]
+    lines = [_read_line(each, letters) for each in typed]
     if len(lines) == 2:
         return _two_lines(*lines)
     (line,) = lines
@@ -67,18 +69,23 @@ def read_lines(typed: Sequence[str]) -> Source:
 
     def write(page: RoutePage) -> None:
         page.section("The line")
-        said = "${line}$ is taken as the line of ${a}$ on ${b}$."
-        page.say(said, ALWAYS, line=line.written, a=variable(subject), b=variable(_OTHER[subject]))
+        said = "This is taken as the line of ${a}$ on ${b}$."
+        page.say(said, ALWAYS, a=variable(subject), b=variable(_OTHER[subject]))
         _write_coefficients(page, line, subject)
 
     return Source(line.given(subject), write=write, predictors=1)
 
 
-def _read_line(typed: str) -> Line:
+def _read_line(typed: str, letters: Sequence[str]) -> Line:
     def refuse() -> NoReturn:
-        raise InputError(f'--line {typed!r} must be a straight line in x and y, such as "8x - 10y + 66 = 0".')
+        raise InputError(
+            f'--line {typed!r} must be a straight line in x and y, such as "8x - 10y + 66 = 0". '
+            'For other letters, give --letters "t g", the predictor first.'
+        )
 
-    left, right = read_equation(typed.translate(_HATS).lower(), ("x", "y"), "--line")
+    own = {letter.lower(): plain for letter, plain in zip(letters, "xy", strict=False)}
+    sides = read_equation(typed.translate(_HATS).lower(), (*own, "x", "y"), "--line")
+    left, right = (formula(side, **own) for side in sides)
     gap = Binary("-", left, right)
     if not set(names_in(gap)) <= {"x", "y"} or not all(map(_straight, walk(gap))):
         refuse()
@@ -151,7 +158,14 @@ def _two_lines(first: Line, second: Line) -> Source:
         elif square:
             said = "This is not more than 1, so the choice is right. The other way round, the product would be {over}."
             page.say(said, ALWAYS, over=constant(1 / square))
+        if y_on_x.subject == "x" and x_on_y.subject == "y":
+            page.caution(
+                "Each equation is written as if it were the other line. If the question says that it is, then "
+                "they cannot be the regression lines."
+            )
         page.section("Means")
+        if "mean_x" in page.route.steps:
+            page.say("Both lines pass through $(x̄, ȳ)$, so solve them together.", "mean_x")
         page.work_out("mean_x", "mean_y")
 
     return Source(y_on_x.given("y") | x_on_y.given("x"), write=write, predictors=1)

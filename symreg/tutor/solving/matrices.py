@@ -60,11 +60,18 @@ def read_matrices(
         write_matrix_solution(page, None if inverted else square, xty, entries, applied(entries, xty), about)
         for key in about.split():
             page.state(key)
+        if any(f"se_b{j}" in page.route.steps for j in indices):
+            said = (
+                "Below, $C_{ij}$ is the entry of $(X ′ X)^{−1}$ in the row of $b_i$ and the column of $b_j$."
+            )
+            page.say(said, " ".join(f"se_b{j}" for j in indices))
         if intercept:
             page.say("The first column of $X$ is taken to be all 1s, for the intercept $b_0$.", ALWAYS)
+            if not inverted and "n" in page.route.values:
+                page.say("So the first entry of $X ′ X$ is {n}.", "n", n=page.equals("n"))
         else:
             page.say(
-                "The first entry of $X ′ X$ is not $n$, so $X$ has no column of 1s. Tests need df, which is "
+                "The first entry of $X ′ X$ cannot be $n$, so $X$ has no column of 1s. Tests need df, which is "
                 "$n − k$ if there is no intercept, and $n − k − 1$ if the data are deviations from their means.",
                 ALWAYS,
             )

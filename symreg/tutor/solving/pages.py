@@ -5,18 +5,17 @@ from dataclasses import replace
 
 from symreg.core.blocks import Equation
 from symreg.core.equations import stated
-from symreg.core.expressions import Expression, Name, walk
+from symreg.core.expressions import Call, Expression, Name, walk
 from symreg.core.layout import lay_out, raised
 from symreg.core.markup import maths, text
 from symreg.core.maths import Math, Text
-from symreg.core.numbers import Number, common_denominator
+from symreg.core.numbers import common_denominator
 from symreg.core.page import ALWAYS, Page
 from symreg.regression.inference import combination
-from symreg.tutor.solving.routes import Route, Step, value_of
+from symreg.tutor.solving.routes import Route, Step
 
-_LONGEST_FORMULA = 24  # parts; a longer solution of an equation is given only as a number
 _EXTRA_DIGITS = 3
-_SHORT_DIVISOR_BITS = 24
+_SHORT_DIVISOR_BITS = 10
 
 
 class RoutePage(Page):
@@ -53,8 +52,10 @@ class RoutePage(Page):
 
     def write_line(self, step: Step, note: Text = ()) -> None:
         self.shown.add(key := step.key)
-        if step.together and sum(1 for _ in walk(step.formula)) > _LONGEST_FORMULA:
+        if step.together:
             line = stated(self.symbol(key), self.route.values[key], self.style)
+            rounded = isinstance(step.formula, Call) and step.formula.function == "round"
+            note = ("to the nearest whole number",) if rounded else note
         else:
             line = self.line(Name(key), self.symbol(key))
         self.add(replace(line, key=key, note=step.note or note or line.note), ALWAYS)
@@ -74,11 +75,15 @@ class RoutePage(Page):
         for key, expression in relations:
             self.add(self._with_numbers(step, key, expression), ALWAYS)
         if not together.closing:
-            self.say("{u} cancels, which leaves:", ALWAYS, u=unknown)
+            self.say("Put each into the next, and {u} cancels, which leaves:", ALWAYS, u=unknown)
             return
-        values = [value_of(each, self.route.values) for each in together.polynomial]
-        terms = zip(_tidied(values), [None, unknown, *_powers(unknown, len(values))], strict=False)
-        left, exact = combination(list(terms)[::-1], self.style, _EXTRA_DIGITS)
+        coefficients = together.polynomial(self.route.values)
+        if len(coefficients) == 2:
+            self.say("Put each into the next and solve:" if together.path else "Solve this:", ALWAYS)
+            return
+        scale = common_denominator(coefficients, _SHORT_DIVISOR_BITS) or 1
+        terms = zip(coefficients, (None, unknown, raised(unknown, maths("2"))), strict=True)
+        left, exact = combination([(c * scale, term) for c, term in terms][::-1], self.style, _EXTRA_DIGITS)
         self.add(Equation(left, (("=" if exact else "≈", maths("0")),), ("multiplied out",)), ALWAYS)
 
     def _with_numbers(self, step: Step, key: str, expression: Expression) -> Equation:
@@ -100,14 +105,3 @@ class RoutePage(Page):
         return Equation(
             self.symbol(key), (("=", self.symbol(expression)), *([("⇒", numbers)] if used else []))
         )
-
-
-def _powers(unknown: Math, count: int) -> list[Math]:
-    return [raised(unknown, maths(str(power))) for power in range(2, count)]
-
-
-def _tidied(coefficients: list[Number]) -> list[Number]:
-    """The same equation in the smallest whole numbers, or failing that with 1 as its leading coefficient."""
-    leading = next(each for each in reversed(coefficients) if each)
-    monic = [each / leading for each in coefficients]
-    return [each * (common_denominator(monic, _SHORT_DIVISOR_BITS) or 1) for each in monic]

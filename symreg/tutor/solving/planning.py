@@ -1,13 +1,13 @@
 """Finding the route: take the likeliest formula that has one unknown, until there is none."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
 from symreg.core.equations import symbolic
-from symreg.core.expressions import Call, Expression, Name, names_in, walk
-from symreg.core.markup import text
+from symreg.core.expressions import Call, Name, walk
+from symreg.core.markup import listed, text
 from symreg.core.maths import Text
 from symreg.core.numbers import Number, as_fraction, is_whole, sign
 from symreg.core.sheets import Domain
@@ -18,8 +18,9 @@ from symreg.tutor.solving.agreement import (
     refuse,
     refuse_outside,
     spelled_out,
+    symbol_of,
 )
-from symreg.tutor.solving.routes import Fork, Route, Step, value_of
+from symreg.tutor.solving.routes import Fork, Route, Step
 from symreg.tutor.solving.systems import Move
 from symreg.tutor.solving.together import found_together
 
@@ -30,7 +31,7 @@ def plan(start: Route) -> Route:
     """All that follows from `start`. Raises `ContradictionError` if it cannot be true."""
     for key, stated in start.given.items():
         if not start.sheet[key].domain.holds(stated.value):
-            refuse_outside(start, key, Name(key))
+            refuse_outside(start, Step(key, Name(key)))
     check(start)
     route = _complete(start.copy(), careful=False)
     # Where the givens differ by their rounding, the route matters: avoid steps that magnify it.
@@ -47,11 +48,15 @@ def _complete(route: Route, careful: bool) -> Route:
                 continue
             branches = _possible(route, choices, careful)
             if len(branches) == 1:
-                _take(route, replace(branches[0].steps[key], note=("the other root contradicts the givens",)))
+                _take(route, _noted(branches[0].steps[key], ("the other root contradicts the givens",)))
                 break
             route.forks.append(Fork(key, branches))
         else:
             return route
+
+
+def _noted(step: Step, note: Text) -> Step:
+    return replace(step, note=(*step.note, "; ", *note) if step.note else note)
 
 
 def _possible(route: Route, choices: Sequence[Step], careful: bool) -> list[Route]:
@@ -97,7 +102,7 @@ def _next_step(
     if blurred:
         least = min(blur for blur, _ in blurred)
         return next(step for blur, step in blurred if blur <= 2 * least)
-    for steps in found_together(route, {choices[0].key for choices in open_choices}):
+    for steps in found_together(route, {*route.too_rounded, *(choices[0].key for choices in open_choices)}):
         choices = _signed(route, _allowed(route, steps))
         if len(choices) == 1:
             return choices[0]
@@ -109,14 +114,9 @@ def _next_step(
 
 def _ready(route: Route, tried: dict[Move, list[Step]]) -> Iterator[tuple[Move, list[Step]]]:
     """The moves that have all they need, with the one that ends the most natural route first."""
-
-    def effort(move: Move) -> int:
-        before = (route.steps[key].effort for key in route.behind(move.inputs) if key in route.steps)
-        return move.rank.effort + sum(before)
-
     known = route.values.keys()
     ready = [move for move in route.system.moves if move.key not in known and move.inputs <= known]
-    for move in sorted(ready, key=effort):
+    for move in sorted(ready, key=lambda move: move.rank.effort + route.effort(move.inputs)):
         if move not in tried:
             note = text(move.relation.note) if move.forwards else _rearranged(route, move)
             steps = [Step(move.key, way, note, effort=move.rank.effort) for way in move.ways]
@@ -135,7 +135,7 @@ def _rearranged(route: Route, move: Move) -> Text:
 
 
 def _blur(route: Route, step: Step) -> Number:
-    slack, value = route.slack(step.formula), value_of(step.formula, route.values)
+    slack, value = route.slack(step, route.whole), step.value(route.values)
     if slack == 0:
         return Fraction(0)
     return slack / abs(value) if slack and value else Fraction(10**9)
@@ -143,37 +143,49 @@ def _blur(route: Route, step: Step) -> Number:
 
 def _allowed(route: Route, steps: Sequence[Step]) -> list[Step]:
     """Those whose values differ and lie in the quantity's domain. If there can be none, the givens are refused."""
-    valued = {value: step for step in reversed(steps) if (value := route.value(step.formula)) is not None}
+    valued = {value: step for step in reversed(steps) if (value := route.value(step)) is not None}
     if not valued:
         for step in steps[:1]:
             _check_roots(route, step)
         return []
-    key = steps[0].key
-    domain = route.sheet[key].domain
-    allowed, near = [], False
+    domain = route.sheet[steps[0].key].domain
+    allowed = []
     for value, step in reversed(valued.items()):
-        if domain.holds(value):
-            fragile = domain is Domain.COUNT and (route.slack(step.formula, trust_whole=True) or 0) > 1
-            allowed.append(replace(step, note=("if the givens are exact",)) if fragile else step)
-        elif domain is Domain.COUNT:
-            counts = _counts_near(route, step.formula, value)
-            near |= counts > 1
-            if counts == 1:
-                allowed.append(replace(step, formula=Call("round", (step.formula,))))
+        if domain is Domain.COUNT:
+            found, near = _as_count(route, step, value)
         else:
+            found = step if domain.holds(value) else None
             edge = max(Fraction(sign(value)), Fraction(-(domain is Domain.CORRELATION)))
-            near |= route.within_rounding(step.formula, edge, trust_whole=True)
-    if near:
-        route.too_rounded.add(key)
-        return []
+            near = not found and route.within_rounding(step, edge, route.whole)
+        if near:
+            route.too_rounded.setdefault(step.key, step)
+            return []
+        allowed += [found] if found else []
     if not allowed:
-        refuse_outside(route, key, next(reversed(valued.values())).formula)
+        refuse_outside(route, next(reversed(valued.values())))
     return allowed
 
 
-def _counts_near(route: Route, expression: Expression, value: Number) -> int:
+def _as_count(route: Route, step: Step, value: Number) -> tuple[Step | None, bool]:
+    """The step to a whole number, if there is one; and whether rounding leaves several to choose from."""
+    rounded = replace(step, formula=Call("round", (step.formula,)))
+    of_counts = all(route.sheet[key].domain is Domain.COUNT for key in step.inputs)
+    if Domain.COUNT.holds(value):
+        if of_counts or _counts_near(route, step, value, route.whole) == 1:
+            return step, False
+        return _noted(step, ("if the givens are exact",)), False
+    if (counts := _counts_near(route, step, value)) < 2:
+        return rounded if counts else None, False
+    short = [key for key in route.behind(step.inputs) if key in route.given and route.given[key].short]
+    if _counts_near(route, step, value, short) != 1:
+        return None, True
+    symbols = listed([symbolic(route.sheet, Name(key)) for key in short])
+    return _noted(rounded, text("taking {keys} as exact", keys=symbols)), False
+
+
+def _counts_near(route: Route, step: Step, value: Number, exact: Collection[str] = ()) -> int:
     """How many whole numbers this may be, had the givens not been rounded."""
-    slack = route.slack(expression)
+    slack = route.slack(step, exact)
     if slack is None:
         return 2
     reach = as_fraction(slack) + Fraction(1, 10**20) * (not is_whole(value))
@@ -184,13 +196,16 @@ def _counts_near(route: Route, expression: Expression, value: Number) -> int:
 def _check_roots(route: Route, step: Step) -> None:
     for part in walk(step.formula):
         if isinstance(part, Call) and part.function == "sqrt":
-            (square,) = part.arguments
+            square = replace(step, formula=part.arguments[0])
             if sign(route.value(square) or 0) >= 0:
                 continue
-            if not route.within_rounding(square, Fraction(0), trust_whole=True):
-                problem = f"to find {step.key} takes the square root of {spelled_out(route, square)}"
-                refuse(route, f"{problem}, which is negative", names_in(square))
-            route.too_rounded.add(step.key)
+            if route.within_rounding(square, Fraction(0), route.whole):
+                route.too_rounded.setdefault(step.key, step)
+            elif step.together:
+                refuse(route, f"no real value of {symbol_of(route, step.key)} fits them", step.inputs)
+            else:
+                root = f"the square root of {spelled_out(route, square.formula)}, which is negative"
+                refuse(route, f"finding {symbol_of(route, step.key)} takes {root}", square.inputs)
 
 
 def _signed(route: Route, choices: list[Step]) -> list[Step]:
@@ -198,10 +213,10 @@ def _signed(route: Route, choices: list[Step]) -> list[Step]:
     if len(choices) < 2:
         return choices
     key, group = choices[0].key, route.system.same_sign
-    for other in group if key in group else [key]:
+    for other in (each for each in (*route.signs, *route.values) if each == key or {each, key} <= {*group}):
         if wanted := route.signs.get(other) or sign(route.values.get(other, 0)):
             said = "{word}, as given" if other == key else "{word}, because {other} is"
             note = text(said, word=SIGN_WORDS[wanted], other=symbolic(route.system.sheet, Name(other)))
-            kept = [step for step in choices if sign(value_of(step.formula, route.values)) == wanted]
+            kept = [step for step in choices if sign(step.value(route.values)) == wanted]
             return [replace(step, note=note) for step in kept] or choices
     return choices

@@ -1,7 +1,7 @@
 """--at: a value of x to predict y at, a value of y to predict x at, or a value for each of several predictors."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from symreg.core.errors import InputError
@@ -15,7 +15,7 @@ from symreg.tutor.solving.questions import Source
 from symreg.tutor.solving.routes import Stated
 
 
-def read_point(at: object, codes: Mapping[str, Code]) -> Source:
+def read_point(at: object, codes: Mapping[str, Code], letters: Sequence[str] = ()) -> Source:
     if isinstance(at, Mapping) or "=" in str(at):
         point = {name: read_number(value, f"--at {name}") for name, value in read_assignments(at, "--at")}
     else:
@@ -25,6 +25,7 @@ def read_point(at: object, codes: Mapping[str, Code]) -> Source:
     if len(point) > 1 and all(re.fullmatch(r"[xX]\d+", name) for name in point):
         return _several({name.lower(): value for name, value in point.items()})
     keys = {"x": "x0", "x1": "x0", "x0": "x0", "y": "y0", "y0": "y0"}
+    keys |= {letter.casefold(): key for letter, key in zip(letters, ("x0", "y0"), strict=False)}
     keys |= {code.original.casefold(): f"{coded}0_decoded" for coded, code in codes.items()}
     if unknown := [name for name in point or [""] if name.casefold() not in keys]:
         names = " or ".join(dict.fromkeys(["x", "y", *(code.original for code in codes.values())]))

@@ -1,11 +1,13 @@
 """From a question to its route: which system its givens belong to, and how many predictors there are."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from symreg.core.errors import InputError
+from symreg.core.sheets import Sheet
 from symreg.regression.correlation.formulas import THREE_VARIABLES
+from symreg.regression.formulas import SPREADS, SUMS
 from symreg.tutor.solving import formulas
 from symreg.tutor.solving.agreement import ContradictionError
 from symreg.tutor.solving.corrections import corrected
@@ -26,6 +28,13 @@ _ABOUT_THE_QUESTION = (
     "null_b1",
     "y_observed",
 )
+SUMMARIES = Sheet(SUMS, SPREADS).without("n")
+_OF_PAIRS = {
+    "n",
+    "df",
+    "alpha",
+    "t_critical",
+}  # from these alone, the critical value of r is all that follows
 
 
 @dataclass(frozen=True)
@@ -34,7 +43,8 @@ class Problem:
     givens: Givens
     route: Route
     assumed: int | None = None  # the number of predictors, where only the coefficients named suggest it
-    misfit: int | None = None  # that number, where the figures rule it out
+    misfit: str = ""  # why the figures rule out that number, where they do
+    stray_intercept: str = ""  # why the intercept's standard error does not fit the rest of a printout
 
 
 @dataclass
@@ -43,6 +53,10 @@ class _Start:
     givens: Givens
     given: dict[str, Stated]
     steps: list[Step] = field(default_factory=list)
+    stray_intercept: str = ""
+
+    def problem(self, route: Route, assumed: int | None = None, misfit: str = "") -> Problem:
+        return Problem(self.question, self.givens, route, assumed, misfit, self.stray_intercept)
 
     def planned(self, system: System, **more: int) -> Route:
         keys = (*self.given, *self.givens.names)
@@ -67,9 +81,9 @@ def problem_of(question: Question, givens: Givens) -> Problem:
     start = _Start(question, givens, _all_given(question, givens))
     keys = {*start.given, *givens.names}
     if keys & {"rho", "sum_d2"}:
-        return Problem(question, givens, start.planned(formulas.rank_system(question)))
+        return start.problem(start.planned(formulas.rank_system(question)))
     if keys & THREE_VARIABLES.keys():
-        return Problem(question, givens, start.planned(formulas.three_variable_system()))
+        return start.problem(start.planned(formulas.three_variable_system()))
     named = {index for key in keys if (index := coefficient_of(key))}
     highest = max(named, default=1)
     open_ended = formulas.general_system(question, keys, highest, highest > 1)
@@ -78,15 +92,16 @@ def problem_of(question: Question, givens: Givens) -> Problem:
             raise InputError(
                 f"There cannot be k = {k} predictors{f' and a b{highest}' * bool(k)}. Check k and the df."
             )
-        return Problem(question, givens, _with_predictors(start, keys, k, highest))
-    if ("r" in keys and not named) or len(named) == highest:
+        return start.problem(_with_predictors(start, keys, k, highest))
+    if ("r" in keys and not named) or len(named) == highest or keys <= _OF_PAIRS:
         try:
-            return Problem(question, givens, _with_predictors(start, keys, highest, highest), assumed=highest)
-        except ContradictionError:
-            if "r" in keys and highest == 1:
+            return start.problem(_with_predictors(start, keys, highest, highest), assumed=highest)
+        except ContradictionError as failure:
+            if highest == 1 and ("r" in keys or not named):
                 raise
-            return Problem(question, givens, start.planned(open_ended), misfit=highest)
-    return Problem(question, givens, start.planned(open_ended))
+            several = formulas.general_system(question, keys, highest, True)
+            return start.problem(start.planned(several), highest, failure.problem)
+    return start.problem(start.planned(open_ended))
 
 
 def _all_given(question: Question, givens: Givens) -> dict[str, Stated]:
@@ -137,4 +152,20 @@ def _with_predictors(start: _Start, keys: Collection[str], k: int, highest: int)
     else:
         count = max([highest, *(source.predictors or 0 for source in question.sources)])
         system = formulas.general_system(question, keys, count, True)
-    return start.planned(system) if start.steps else start.planned(system, k=k)
+    more = {} if start.steps else {"k": k}
+    try:
+        return start.planned(system, **more)
+    except ContradictionError as failure:
+        if not SUMMARIES.keys().isdisjoint(keys) or all(coefficient_of(key) != 0 for key in keys):
+            raise
+        # Textbook printouts often make up se(b₀). It bears on nothing else that they ask, so the rest is solved.
+        route = start.planned(_with_free_intercept(system), **more)
+        start.stray_intercept = failure.problem
+        return route
+
+
+def _with_free_intercept(system: System) -> System:
+    sheet = Sheet(system.whole_sheet, replace(system.sheet["se_b0"], formula=None))
+    return replace(
+        system, whole_sheet=sheet, links=tuple(each for each in system.links if each.key != "se_b0")
+    )

@@ -42,3 +42,4 @@ class Question:
     alpha: Fraction = Fraction(1, 20)
     tail: Tail = "two"
     divisor: str = "n-1"
+    letters: Sequence[str] = ()  # the question's own names for x and y

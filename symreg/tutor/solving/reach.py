@@ -1,10 +1,12 @@
 """Why a quantity has no value, and what would give it one."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 
 from symreg.core.expressions import names_in
 from symreg.core.markup import listed
+from symreg.core.numbers import Number
 from symreg.core.numerals import Style
 from symreg.core.sheets import Domain
 from symreg.render.linear import linear, linear_text
@@ -13,6 +15,10 @@ from symreg.tutor.solving.systems import Move, is_scalar
 
 _MOST_SUGGESTED = 4
 _SELDOM_GIVEN = ("ci_", "p_", "t_r", "r_critical", "probable_error", "pred_", "mean_low", "mean_high", "bXy")
+
+
+def _shown(value: Number) -> str:
+    return linear(Style().numeral(value).math)
 
 
 class Reach:
@@ -24,11 +30,11 @@ class Reach:
         route = self._route
         for fork in route.forks:
             if values := [branch.values[key] for branch in fork.branches if key in branch.values]:
-                either = " or ".join(linear(Style().numeral(value).math) for value in values)
+                either = " or ".join(_shown(value) for value in values)
                 unless = "" if len(values) == len(fork.branches) else ", if it has a value"
                 return f"it is {either}{unless}, and nothing given settles which"
         if key in route.too_rounded:
-            return "the givens are rounded too coarsely; give them to more digits"
+            return self._too_rounded(key)
         if enough := self.enough_for(key):
             return f"one more given is needed, and {linear_text(listed([*enough], 'or'))} would be enough"
         written = route.sheet[key].formula
@@ -40,31 +46,50 @@ class Reach:
             return f"too little is given, as the usual formula needs {linear_text(listed([*lacking]))}"
         return "too little is given"
 
+    def _too_rounded(self, key: str) -> str:
+        value, domain = self._route.value(self._route.too_rounded[key]), self._route.sheet[key].domain
+        blame = "so a given is wrong or is rounded too coarsely"
+        if value is None:
+            return f"it has no real value, {blame}"
+        found = f"it works out at {'about ' * (not Style().numeral(value).exact)}{_shown(value)}"
+        if domain is Domain.COUNT and value >= 0:
+            return f"{found}, and the givens are rounded too coarsely to settle which whole number it is"
+        return f"{found} but must be {domain.value}, {blame}"
+
     def enough_for(self, key: str) -> list[str]:
-        """Further givens, any one of which leads to `key`."""
-        return [other for other, reached in self._opened.items() if other != key and key in reached][
-            :_MOST_SUGGESTED
-        ]
+        """Further givens, any one of which leads to `key`. Those in or near its usual formula come first."""
+        sheet, nearest = self._route.system.sheet, [key]
+        for each in nearest:
+            inputs = sheet[each].inputs if each in sheet and each not in self._route.values else ()
+            nearest += [name for name in inputs if name not in nearest]
+        others = (other for other in dict.fromkeys((*nearest[1:], *self._opened)) if other != key)
+        return [other for other in others if key in self._opened.get(other, ())][:_MOST_SUGGESTED]
+
+    @cached_property
+    def _users(self) -> dict[str, list[Move]]:
+        users: dict[str, list[Move]] = defaultdict(list)
+        for move in self._route.system.moves:
+            for key in move.inputs:
+                users[key].append(move)
+        return users
 
     @cached_property
     def _opened(self) -> dict[str, set[str]]:
         route = self._route
-        users: dict[str, list[Move]] = defaultdict(list)
-        for move in route.system.moves:
-            for key in move.inputs if move.key not in route.values else ():
-                users[key].append(move)
         candidates = [
             key
             for key, quantity in route.system.sheet.items()
             if key not in route.values and quantity.reported and quantity.symbol and key != "p"
             if not key.startswith(_SELDOM_GIVEN)
         ]
-        return {key: self._following(key, users) for key in candidates}
+        return {key: self.following([key], route.values) for key in candidates}
 
-    def _following(self, start: str, users: dict[str, list[Move]]) -> set[str]:
-        known, waiting = {*self._route.values, start}, [start]
+    def following(self, start: Iterable[str], besides: Iterable[str] = ()) -> set[str]:
+        """All that would be known from `start` and `besides`, whatever their values."""
+        waiting = list(start)
+        known = {*besides, *waiting}
         while waiting:
-            for move in users[waiting.pop()]:
+            for move in self._users[waiting.pop()]:
                 if move.key not in known and move.inputs <= known and self._has_one_result(move, known):
                     known.add(move.key)
                     waiting.append(move.key)

@@ -6,17 +6,19 @@ from symreg.core.markup import Hole, listed, text
 from symreg.core.maths import Text
 from symreg.core.numerals import constant
 from symreg.core.page import ALWAYS
+from symreg.core.sheets import Domain
 from symreg.regression.formulas import SPREADS
 from symreg.tutor.solving.agreement import SIGN_WORDS
 from symreg.tutor.solving.corrections import BEFORE
 from symreg.tutor.solving.pages import RoutePage
-from symreg.tutor.solving.problems import Problem
+from symreg.tutor.solving.problems import SUMMARIES, Problem
 from symreg.tutor.solving.reach import Reach
 from symreg.tutor.solving.testing import ANOVA
 from symreg.tutor.solving.works import work_of
 
 _FOLLOWED = ("unknown_", "mean_x", "mean_y", "b0", "b1", "y_hat", "x_hat")  # into each possibility
 _HEADLINES = ("b1", "b0", "r", "rho", "sum_d2", "r12.3", "R1.23", "F_lof", "F_partial")
+_OF_A_LINE = {*SUMMARIES, "b0", "b1", "b_xy", "a_xy"}
 
 
 def _as_given(page: RoutePage, key: str) -> str:
@@ -40,52 +42,66 @@ def write_givens(page: RoutePage, problem: Problem) -> None:
         page.add(Table((("Typed",), ("Read as",), ("Symbol",), ("Value",)), tuple(rows), labels=3), ALWAYS)
     if givens.bounds:
         page.say("A p-value printed as 0 or as a bound is too rough to work from, so it is not used.", ALWAYS)
-    if not givens.names.keys().isdisjoint(SPREADS) and _as_given(page, "n") in route.values:
+    if givens.letters:
+        said = "Below, $x$ stands for {x} and $y$ for {y}."
+        page.say(said, ALWAYS, x=givens.letters[0], y=givens.letters[1])
+    spreads = "".join(name for key, name in givens.names.items() if key in SPREADS)
+    if spreads and _as_given(page, "n") in route.values:
         used, other = ("n", "n-1") if problem.question.divisor == "n" else ("n − 1", "n")
-        page.say(
+        write = page.caution if "σ" in spreads and other == "n" else page.say
+        write(
             f"Variances are taken to have the divisor ${used}$ (for the other, give --divisor {other}).",
             ALWAYS,
         )
-    if problem.assumed and (problem.assumed > 1 or "r" not in givens.names):
-        said = "No other predictor is mentioned, so $k = {k}$ is assumed. If the model has more, give k."
-        page.say(said, ALWAYS, k=problem.assumed)
     if problem.misfit:
         page.caution(
-            "These figures cannot come from a model with $k = {k}$. Either it has more predictors, so give k, "
-            "or a figure is wrong.",
-            k=problem.misfit,
+            "These figures cannot come from a model with $k = {k}$, because then {why}. Either it has more "
+            "predictors, so give k, or a figure is wrong.",
+            k=problem.assumed or 0,
+            why=problem.misfit,
+        )
+    elif problem.assumed and (problem.assumed > 1 or "r" not in givens.names):
+        said = "No other predictor is mentioned, so $k = {k}$ is assumed. If the model has more, give k."
+        page.say(said, ALWAYS, k=problem.assumed)
+    if problem.stray_intercept:
+        page.caution(
+            "No data could give this standard error of $b_0$ along with the other figures: {why}. "
+            "It is used only for the intercept's own test and interval.",
+            why=problem.stray_intercept,
         )
 
 
-def write_surplus(page: RoutePage, problem: Problem) -> None:
+def write_surplus(page: RoutePage, problem: Problem, reach: Reach) -> None:
     route, named = page.route, [_as_given(page, key) for key in problem.givens.stated]
-    used = route.behind(key for key in page.shown if key in route.steps)
-    spare = [key for key in named if key not in used]
+    used = set(route.behind(key for key in page.shown if key in route.steps))
+    others = route.given.keys() - set(named)
+    borne_out = reach.following(used | others) - used - ({"k"} if "b_xy" in route.sheet else set())
+    spare = [key for key in named if key in borne_out]
     page.section("Agreement of the givens")
     if route.inexact:
-        relation = route.inexact[0]
-        for key in relation.keys:
+        relation = min(route.inexact, key=lambda each: len(set(route.behind(each.keys)) - page.shown))
+        for key in route.behind(relation.keys):
             page.show(key)
         page.say(
-            "The givens are more than enough, and agree only to within their rounding: {other}, against {own}.",
+            "The givens agree, but only to within their rounding: {other}, against {own}.",
             ALWAYS,
             other=inline(page.line(relation.expression)),
             own=inline(stated(page.symbol(relation.key), route.values[relation.key], page.style)),
         )
-        symbols: list[Hole] = [page.symbol(key) for key in named if key in used]
-        said = "The working uses {used}{spare}. Another choice would change the last digits of the answers."
-        left_out = text(", and not {keys}", keys=listed([*map(page.symbol, spare)], "or")) if spare else ()
-        page.say(said if symbols else "No step uses them.", ALWAYS, used=listed(symbols), spare=left_out)
-        return
-    relations = [each for each in route.system.relations if each.keys <= route.values.keys()]
-    agreeing = [key for key in spare if any(key in relation.keys for relation in relations)]
-    if agreeing and page.find is None:
+        if symbols := [page.symbol(key) for key in named if key in used]:
+            unused = text(", and not {keys}", keys=listed([*map(page.symbol, spare)], "or")) if spare else ()
+            said = "The working uses {used}{unused}. Another route may give slightly different answers."
+            page.say(said, ALWAYS, used=listed([*symbols]), unused=unused)
+    elif spare and page.find is None:
         said = "The working does not need {keys}, which the other givens bear out."
-        page.say(said, keys=listed([*map(page.symbol, agreeing)], "or"))
+        page.say(said, keys=listed([*map(page.symbol, spare)], "or"))
 
 
 def write_forks(page: RoutePage) -> None:
+    printout = SUMMARIES.keys().isdisjoint(page.route.given)
     for fork in page.route.forks:
+        if printout and fork.key in SUMMARIES and page.find is None:
+            continue
         reached = dict.fromkeys(
             key for each in fork.branches for key in each.steps if key not in page.route.steps
         )
@@ -123,18 +139,30 @@ def write_out_of_reach(page: RoutePage, problem: Problem, reach: Reach) -> None:
         )
 
     keys = [key for key in (asked if page.find is None else page.find) if is_open(key)]
+    if page.find is None and not asked and not question.codes:
+        keys += [
+            key for key in _headlines(problem) if is_open(key) and (reach.enough_for(key) or not route.steps)
+        ]
+    coarse = [key for key in route.too_rounded if is_open(key)]
+    impossible = [key for key in coarse if route.sheet[key].domain is not Domain.COUNT]
     if page.find is None:
-        of_a_line = (
-            problem.givens.names.keys() - {"r", "n", "t_r", "p", "df", "probable_error"} or question.sources
-        )
-        line = "b_xy" in route.sheet and of_a_line
-        headlines = (key for key in _HEADLINES if is_open(key) and (line or key not in ("b0", "b1", "r")))
-        keys += [key for key in headlines if reach.enough_for(key) or not route.steps]
-        keys += ["F"] * (is_open("F") and not problem.givens.names.keys().isdisjoint(ANOVA))
-        keys += [key for key in route.sheet if key in route.too_rounded and is_open(key)]
+        keys += [key for key in coarse if key not in impossible][:1]
     page.section("What the givens do not fix")
+    for key in impossible[:1]:
+        page.caution("{key} cannot be found: {reason}.", key=page.symbol(key), reason=reach.reason(key))
     by_reason: dict[str, list[Hole]] = {}
     for key in dict.fromkeys(keys):
-        by_reason.setdefault(reach.reason(key), []).append(page.symbol(key))
+        if key not in impossible[:1]:
+            name = f"The {route.sheet[key].meaning}" if key.endswith(("_low", "_high")) else page.symbol(key)
+            by_reason.setdefault(reach.reason(key), []).append(name)
     for reason, symbols in by_reason.items():
-        page.say("{keys}: {reason}.", ALWAYS, keys=listed(symbols), reason=reason)
+        page.say("{keys} cannot be found: {reason}.", ALWAYS, keys=listed(symbols), reason=reason)
+
+
+def _headlines(problem: Problem) -> list[str]:
+    """What a question with these givens is likely to ask for."""
+    named, sheet = problem.givens.names.keys(), problem.route.sheet
+    line = "b_xy" in sheet and (named & _OF_A_LINE or problem.question.sources)
+    keys = [key for key in _HEADLINES if line or key not in ("b0", "b1", "r")]
+    keys += ["F"] * (not named.isdisjoint(ANOVA) and "F_lof" not in sheet and "F_partial" not in sheet)
+    return keys + ["pred_low"] * (not named.isdisjoint(("se_mean", "se_pred")))

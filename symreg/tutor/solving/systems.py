@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cached_property
 from random import Random
 
-from symreg.core.expressions import Call, Expression, Name, formula, names_in, walk
+from symreg.core.expressions import Binary, Call, Expression, Name, formula, names_in, walk
 from symreg.core.sheets import Sheet
 from symreg.core.work import Work
 from symreg.regression.rearranging import isolate
@@ -28,12 +28,13 @@ class Rank(IntEnum):
     UNUSUAL = 3
     OTHER_BACKWARDS = 4
     UNUSUAL_BACKWARDS = 5
-    TABLE_BACKWARDS = 6
+    ROUNDABOUT = 6  # only where the usual quantities on the way are out of reach
+    TABLE_BACKWARDS = 7
 
     @property
     def effort(self) -> int:
         """Usual steps are free, so that a route never takes a shortcut past the working that is taught."""
-        return (0, 0, 2, 2, 3, 3, 4, 20)[self + 1]
+        return (0, 0, 2, 2, 3, 5, 5, 16, 40)[self + 1]
 
 
 _BACKWARDS = {
@@ -41,6 +42,7 @@ _BACKWARDS = {
     Rank.USUAL: Rank.USUAL_BACKWARDS,
     Rank.OTHER: Rank.OTHER_BACKWARDS,
     Rank.UNUSUAL: Rank.UNUSUAL_BACKWARDS,
+    Rank.ROUNDABOUT: Rank.ROUNDABOUT,
 }
 
 
@@ -57,6 +59,11 @@ class Relation:
     @cached_property
     def keys(self) -> frozenset[str]:
         return frozenset((self.key, *names_in(self.expression)))
+
+    @cached_property
+    def gap(self) -> Expression:
+        """What has to be 0."""
+        return Binary("-", self.expression, Name(self.key))
 
     @cached_property
     def looks_up(self) -> bool:
@@ -127,6 +134,7 @@ class System:
         for relation in self.relations:
             moves.append(Move(relation.key, relation, relation.rank, relation.keys - {relation.key}))
             rank = Rank.TABLE_BACKWARDS if relation.looks_up else _BACKWARDS[relation.rank]
+            rank = relation.rank if isinstance(relation.expression, Name) else rank
             for key in names_in(relation.expression) if relation.reversible else ():
                 if self.sheet[key].symbol is not None:
                     moves.append(Move(key, relation, rank, relation.keys - {key}))

@@ -22,23 +22,28 @@ _CORRELATED = {"two": "correlated", "upper": "positively correlated", "lower": "
 def write_tests(page: RoutePage, question: Question, named: Collection[str]) -> None:
     """`named` are the keys that the question gives, which show what kind of answer it is after."""
     values, sheet = page.route.values, page.route.sheet
-    of_r = "t_r" in sheet and ("r" in named or "t_r" in named or "se_b1" not in values)
-    only_test = "F" in values and not {"t_r", "t_b1"} & values.keys()
-    if any(key in named for key in ANOVA) or {"SSR", "SSE", "df"} <= values.keys() or only_test:
-        _write_anova(page)
+    by_t = not values.keys().isdisjoint(("t_r", "t_b1")) and values.get("k") == 1
+    tabled = sum(key in values for key in _SQUARES) > 1 and ("df" in values or "F" in values)
+    tabled &= not values.keys().isdisjoint(("SST", "SSR", "MSR"))
+    if tabled or ("F" in values and (not by_t or any(key in named for key in ANOVA))):
+        _write_anova(page, tabled)
     indices = sorted({index for key in sheet if (index := coefficient_of(key)) is not None})
+    of_slope = "se_b1" in values or "t_b1" in named
     for j in [*indices[1:], 0]:
-        if f"se_b{j}" in values or f"t_b{j}" in named or f"b{j}" in question.nulls:
+        asked = f"b{j}" in question.nulls or any(f"{part}_b{j}" in named for part in ("se", "t", "p"))
+        if asked or (f"se_b{j}" in values and (j or page.find or len(indices) > 2 or "ci_b0_low" in named)):
             _write_coefficient(page, question, j)
-    if any(key.startswith(("se_b", "t_b", "p_b")) for key in named):
+    if any(key.startswith(("se_b", "t_b", "p_b")) for key in named) and page.find is None:
         _write_printout(page, indices)
-    if of_r:
+    repeats = of_slope or "p_F" in page.shown
+    if "t_r" in sheet and ("r" in named or "t_r" in named or page.find or not repeats):
         page.section("Test of the correlation")
         hypotheses = text(f"$H_0: ρ = 0$ against $H_1: ρ {RELATION_OF_TAIL[question.tail]} 0$.")
         finding = text(f"$x$ and $y$ are {_CORRELATED[question.tail]}")
         _write_test(page, r_test(question.tail), hypotheses, finding)
-        if "r" in values or page.find:
-            page.work_out("r_critical", "probable_error")
+        if "r" in values or page.find or set(named) <= {"n", "df"}:
+            page.work_out("r_critical", note="the critical value in terms of $r$")
+            page.work_out("probable_error", note="probable error")
     if "F_lof" in sheet:
         page.section("Test for lack of fit")
         page.work_out("SSPE", "SSLF", "levels", "df_pe", "df_lof", "MSPE", "MSLF")
@@ -68,14 +73,13 @@ def _write_test(page: RoutePage, test: Significance, hypotheses: Text, finding: 
         write_decision(page, test if by_table else test.p, finding)
 
 
-def _write_anova(page: RoutePage) -> None:
+def _write_anova(page: RoutePage, tabled: bool) -> None:
     values = page.route.values
     page.section("Analysis of variance")
-    page.work_out("k", "df", "df_total", "MSR", "MSE", "s", "r2_adj", "F")
-    if sum(key in values for key in _SQUARES) > 1 and ("df" in values or "F" in values):
-        if page.find is None:
-            page.show("p_F")
-        page.add(anova_table(page), "F")
+    page.work_out("k", "df", "n", "df_total", "MSR", "MSE", "s", "r2_adj", "F")
+    if tabled and page.find is None:
+        page.show("p_F")
+        page.add(anova_table(page))
     if values.get("k") == 1:
         hypotheses, finding = "$H_0: β_1 = 0$ against $H_1: β_1 ≠ 0$.", "$y$ is linearly related to $x$"
     else:
@@ -107,7 +111,8 @@ def _write_printout(page: RoutePage, indices: list[int]) -> None:
         keys = (f"{prefix}b{j}" for prefix in ("", "se_", "t_", "p_"))
         return (page.symbol(f"b{j}"),), *((page.number(key),) if key in values else () for key in keys)
 
-    if len(rows := [cells for cells in map(row, indices) if any(cells[1:])]) > 1:
+    rows = [cells for cells in map(row, indices) if any(cells[1:])]
+    if sum(any(cells[2:]) for cells in rows) > 1:
         page.section("The table of coefficients")
         header = map(text, ("Term", "Coefficient", "Standard error", "$t$", "$p$"))
         page.add(Table(tuple(header), tuple(rows), labels=1))

@@ -4,70 +4,50 @@ whether some formula then gives an equation for u, or some quantity does not dep
 With rounded givens a mere identity looks like an equation, so each is first tried on an exact example.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 from typing import TypeAlias
 
 from symreg.core.errors import UndefinedError
-from symreg.core.expressions import Binary, Call, Constant, Expression, Name, names_in, substitute, walk
-from symreg.core.numbers import Number, is_whole
+from symreg.core.expressions import Binary, Call, Expression, formula, names_in, walk
+from symreg.core.numbers import Number
 from symreg.core.work import Work
-from symreg.tutor.solving.routes import Route, Step, Together, value_of
-from symreg.tutor.solving.systems import Relation
+from symreg.tutor.solving.algebra import value_of
+from symreg.tutor.solving.routes import Route, Step, Together
+from symreg.tutor.solving.systems import Move, Relation
 
-Path: TypeAlias = dict[str, Expression]
+Path: TypeAlias = dict[str, Move]
 
 _NUDGE = Fraction(1013, 1000)
-_LARGEST = 90  # parts in an equation that is handed to SymPy
-_MOST_TRIED = 4
+_MOST_TRIED = 8
+_A_LINE = 2  # the effort of writing one more
+# The roots of u + c0 = 0 and of u² + c1·u + c0 = 0, by the number of coefficients.
+_ROOTS = {2: ("-c0",), 3: ("(-c1 + sqrt(c1^2 - 4*c0))/2", "(-c1 - sqrt(c1^2 - 4*c0))/2")}
 
 
 def found_together(route: Route, settled: set[str]) -> Iterator[list[Step]]:
-    """The possible steps to one more quantity, for each way of finding one, the simplest first.
+    """The possible steps to one more quantity, for each way of finding one, the most natural first.
 
-    Ways through the `settled` keys, whose possible values are already known, are passed over.
+    Ways through the `settled` keys, which have been dealt with another way, are passed over.
     """
     if not route.system.simultaneous:
         return
-    new = (way for way in _ways(route) if settled.isdisjoint((way.unknown, *dict(way.path))))
-    ways = sorted(new, key=lambda way: (len(way.path), _size(_in_one_unknown(way))))
-    for way in [way for way in ways if _size(_in_one_unknown(way)) <= _LARGEST][:_MOST_TRIED]:
-        from symreg.tutor.solving.algebra import roots, without
-
-        if way.closing is None:
-            key, found = way.path[-1][0], without(_in_one_unknown(way), way.unknown)
-            yield [Step(key, found, together=way)] if found else []
+    ways = [each for each in _ways(route) if settled.isdisjoint((each[1].unknown, *dict(each[1].path)))]
+    ways.sort(key=lambda each: (not each[1].unknown.startswith("unknown_"), each[0]))
+    for effort, way in ways[:_MOST_TRIED]:
+        try:
+            roots = _ROOTS.get(len(way.polynomial(route.values)), ())
+        except (UndefinedError, ZeroDivisionError):
             continue
-        solutions, polynomial = roots(_in_one_unknown(way), way.unknown, route.value)
-        explained = Together(way.unknown, way.path, way.closing, polynomial)
-        yield [Step(way.unknown, each, together=explained) for each in solutions if _stands(route, way, each)]
+        key = way.unknown if way.closing else way.path[-1][0]
+        steps = (Step(key, formula(root), together=way, effort=effort) for root in roots)
+        yield [
+            step for step in steps if (root := route.value(step)) is None or way.stands_at(root, route.values)
+        ]
 
 
-def _stands(route: Route, way: Together, solution: Expression) -> bool:
-    """Clearing fractions can bring in a root at which one of the formulas divides by zero."""
-    unreal = route.value(solution) is None
-    return unreal or route.value(substitute(_in_one_unknown(way), {way.unknown: solution})) is not None
-
-
-def _size(expression: Expression) -> int:
-    return sum(1 for _ in walk(expression))
-
-
-def _in_one_unknown(way: Together) -> Expression:
-    """What has to be 0, or the quantity from which the unknown cancels."""
-    written: Path = {}
-    for key, expression in way.path:
-        written[key] = substitute(expression, written)
-    if way.closing is None:
-        return written[way.path[-1][0]]
-    return substitute(_gap(way.closing), written)
-
-
-def _gap(relation: Relation) -> Expression:
-    return Binary("-", relation.expression, Name(relation.key))
-
-
-def _ways(route: Route) -> Iterator[Together]:
+def _ways(route: Route) -> Iterator[tuple[int, Together]]:
+    """Each with the effort that it takes."""
     system, known = route.system, route.values.keys()
     example = system.example([("k", Fraction(1))] if route.values.get("k") == 1 else [])
     relations = [each for each in system.relations if not each.looks_up and not each.keys <= known]
@@ -79,9 +59,11 @@ def _ways(route: Route) -> Iterator[Together]:
         path = _path_from(route, unknown)
         moving = {unknown, *path}
         reached = known | moving
-        closing = [each for each in relations if each.keys <= reached and _rational(_gap(each), moving)]
+        closing = [each for each in relations if each.keys <= reached and _rational(each.gap, moving)]
         found = list(_tried(example, unknown, path, closing))
-        yield from found
+        for way in found:
+            ranks = [*(path[key].rank for key, _ in way.path), *([way.closing.rank] if way.closing else ())]
+            yield sum(rank.effort + _A_LINE for rank in ranks) + route.effort(way.inputs), way
         if not found:
             barren |= moving
 
@@ -97,7 +79,7 @@ def _path_from(route: Route, unknown: str) -> Path:
             if move.key in known or not move.inputs <= reached or move.inputs.isdisjoint(moving):
                 continue
             if len(move.ways) == 1 and _rational(move.ways[0], moving) and not _by_zero(route, move.ways[0]):
-                path[move.key] = move.ways[0]
+                path[move.key] = move
                 known.add(move.key)
                 moving.add(move.key)
         if known == reached:
@@ -111,26 +93,21 @@ def _by_zero(route: Route, expression: Expression) -> bool:
 
 def _rational(expression: Expression, moving: set[str]) -> bool:
     for part in walk(expression):
-        whole_power = (
-            isinstance(part, Binary) and isinstance(part.right, Constant) and is_whole(part.right.value)
-        )
-        other_power = isinstance(part, Binary) and part.operator == "^" and not whole_power
+        other_power = isinstance(part, Binary) and part.operator == "^" and part.right != formula("2")
         if (isinstance(part, Call) or other_power) and not moving.isdisjoint(names_in(part)):
             return False
     return True
 
 
 def _tried(example: Work, unknown: str, path: Path, closing: Sequence[Relation]) -> Iterator[Together]:
-    keys = {key for each in (*path.values(), *map(_gap, closing)) for key in names_in(each)} | {
-        unknown,
-        *path,
-    }
+    relations = (*(move.relation for move in path.values()), *closing)
+    keys = {unknown, *(key for relation in relations for key in relation.keys)}
     try:
         true = {key: example.number(key) for key in keys}
         moved: dict[str, Number] = true | {unknown: true[unknown] * _NUDGE}
-        for key, expression in path.items():
-            moved[key] = value_of(expression, moved)
-        gaps = [(relation, value_of(_gap(relation), moved)) for relation in closing]
+        for key, move in path.items():
+            moved[key] = value_of(move.ways[0], moved)
+        gaps = [(relation, value_of(relation.gap, moved)) for relation in closing]
     except (UndefinedError, ZeroDivisionError):
         return
     for relation, gap in gaps:
@@ -141,12 +118,10 @@ def _tried(example: Work, unknown: str, path: Path, closing: Sequence[Relation])
             yield Together(unknown, _leading_to({key}, path), None)
 
 
-def _leading_to(
-    keys: frozenset[str] | set[str], path: Mapping[str, Expression]
-) -> tuple[tuple[str, Expression], ...]:
+def _leading_to(keys: Collection[str], path: Path) -> tuple[tuple[str, Expression], ...]:
     needed, kept = set(keys), []
-    for key, expression in reversed(list(path.items())):
+    for key, move in reversed(path.items()):
         if key in needed:
-            needed.update(names_in(expression))
-            kept.append((key, expression))
+            needed |= move.inputs
+            kept.append((key, move.ways[0]))
     return tuple(reversed(kept))

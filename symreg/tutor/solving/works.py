@@ -20,9 +20,9 @@ def work_of(route: Route, reach: Reach) -> Work:
     for key in route.values:
         quantity = sheet[key]
         others = {"usual": quantity.formula, **quantity.routes}
-        written = (
-            route.steps[key].formula if key in route.steps else None if quantity.symbol else quantity.formula
-        )
+        written = None if quantity.symbol else quantity.formula
+        if step := route.steps.get(key):
+            written = None if step.together else step.formula
         routes = {
             name: other
             for name, other in others.items()
