@@ -1,16 +1,27 @@
 """What goes wrong in a chi-square test, and what other courses do differently."""
 
+from collections.abc import Callable
+
 from symreg.chisquare.formulas import UNCAPPED_YATES
-from symreg.core.mistakes import Rewrite, convention, mistake
+from symreg.core.mistakes import Formulas, Rewrite, convention, mistake
+from symreg.core.work import Work
 
 _GAP = "(observed - expected)"
 _TERMS = "term term_yates"
 
+
+def _exact_p(written: str) -> Callable[[Work], Formulas]:
+    """In place of an exact p-value, which only the binomial test calls `p`."""
+    return lambda work: {"p" if "trials" in work else "p_exact": written}
+
+
+WHOLE_EXPECTED = mistake(
+    "expected-whole", "Expected counts need not be whole numbers: keep at least 2 decimal places.",
+    {"expected": "round(expected)"}, {"expected_unpooled": "round(expected_unpooled)"}, needs="observed",
+)  # fmt: skip
+
 EXPECTED_COUNTS = (
-    mistake(
-        "expected-whole", "Expected counts need not be whole numbers: keep at least 2 decimal places.",
-        {"expected": "round(expected)"}, {"expected_unpooled": "round(expected_unpooled)"}, needs="observed",
-    ),
+    WHOLE_EXPECTED,
     mistake(
         "percentages-as-counts", "The test works on counts: turn percentages into frequencies first.",
         {"observed": "100*observed/n", "expected": "100*expected/n", "n": "100"}, {"expected": "100*expected/n"},
@@ -86,17 +97,47 @@ DEGREES_OF_FREEDOM = (
     mistake(
         "wrong-tail", "That is from the wrong tail of the distribution.",
         Rewrite("chi2_point(_a, _df)", "chi2_point(1 - _a, _df)"),
-        Rewrite("chi2_upper(_x, _df)", "chi2_lower(_x, _df)"), Rewrite("chi2_lower(_x, _df)", "chi2_upper(_x, _df)"),
+        Rewrite("F_point(_a, _k, _df)", "F_point(1 - _a, _k, _df)"),
+        *(
+            Rewrite(f"{family}_{one}({arguments})", f"{family}_{other}({arguments})", "p p_*")
+            for family, arguments in (("chi2", "_x, _df"), ("t", "_x, _df"), ("F", "_x, _k, _df"), ("z", "_x"))
+            for one, other in (("upper", "lower"), ("lower", "upper"))
+        ),
+        Rewrite("2*t_upper(_x, _df)", "t_lower(_x, _df)"), Rewrite("2*z_upper(_x)", "z_lower(_x)"),
+        _exact_p("max(p_less, p_greater)"),
     ),
 )  # fmt: skip
 
+EXACT_TESTS = (
+    mistake(
+        "one-tail-for-two", "A two-sided $p$ counts both tails.",
+        _exact_p("min(p_less, p_greater)")
+    ),
+    mistake(
+        "one-outcome", "That is the probability of the observed count alone: add those of the more extreme counts.",
+        _exact_p("p_less + p_greater - 1"),
+    ),
+    mistake(
+        "observed-left-out", "The tail includes the count that was observed.",
+        _exact_p("1 - max(p_less, p_greater)"),
+    ),
+)  # fmt: skip
+
+_UNCORRECTED = "Pearson's test, uncorrected, gives"
 _HALF_OFF = f"(abs{_GAP} - 0.5)^2/expected"
 
 CONVENTIONS = (
-    convention("yates", "Yates's correction", {"term": "term_yates"}, {"chi2": "chi2_yates"}, {"p": "p_yates"}),
+    convention(
+        "yates", "Yates's correction", {"term": "term_yates"}, {"chi2": "chi2_yates"}, {"p": "p_yates"},
+        otherwise=_UNCORRECTED,
+    ),
+    convention(
+        "exact-test", "the exact test", {"p": "p_exact"}, otherwise=_UNCORRECTED,
+        when=lambda work: work.sheet["p_exact"].reported,
+    ),
     convention(
         "yates-uncapped", "Yates's correction with 0.5 taken off every gap, even one that is smaller than 0.5",
-        {"gap_yates": UNCAPPED_YATES["gap_yates"]}, {"term": _HALF_OFF}, needs="chi2_yates",
+        {"gap_yates": UNCAPPED_YATES["gap_yates"]}, {"term": _HALF_OFF}, needs="chi2_yates", otherwise=_UNCORRECTED,
     ),
     convention("no-yates", "no Yates's correction", {"p_yates": "p"}),
     convention(
@@ -108,10 +149,10 @@ CONVENTIONS = (
         {"group": "group_lenient", "k": "k_lenient"},
     ),
     convention("tail-doubled", "the smaller tail doubled", {"p_exact": "p_doubled"}),
-    convention("tail-doubled", "the smaller tail doubled", {"p": "p_doubled"}, needs="trials"),
+    convention("tail-doubled", "the smaller tail doubled", {"p": "p_doubled"}, needs="p_less"),
 )  # fmt: skip
 
-ALTERNATIVES = (*EXPECTED_COUNTS, *STATISTICS, *DEGREES_OF_FREEDOM, *CONVENTIONS)
+ALTERNATIVES = (*EXPECTED_COUNTS, *STATISTICS, *DEGREES_OF_FREEDOM, *EXACT_TESTS, *CONVENTIONS)
 
 DECISION_REVERSED = mistake(
     "decision-reversed",

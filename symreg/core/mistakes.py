@@ -6,7 +6,7 @@ Each is data: formulas that take the place of a sheet's own. To add one, write
 
 Each mapping is one form of the mistake, and applies to any sheet that has its keys. Within it, a key
 that it swaps stands for that key worked properly, so {"b0": "b1", "b1": "b0"} exchanges the two.
-A `Rewrite` changes part of a formula, wherever that part occurs.
+A `Rewrite` changes part of a formula, wherever that part occurs. A function makes a mapping to suit the work.
 """
 
 import operator
@@ -28,7 +28,7 @@ from symreg.core.expressions import (
 )
 from symreg.core.work import Work
 
-Kind: TypeAlias = Literal["mistake", "slip", "convention", "route"]
+Kind: TypeAlias = Literal["mistake", "slip", "convention", "route", "sideways"]
 Swaps: TypeAlias = dict[str, tuple[Expression, ...]]  # for each key, the formulas that may stand in
 
 
@@ -41,7 +41,8 @@ class Rewrite:
     keys: str = "*"
 
 
-Form: TypeAlias = Mapping[str, str | Expression] | Rewrite
+Formulas: TypeAlias = Mapping[str, str | Expression]
+Form: TypeAlias = Formulas | Rewrite | Callable[[Work], Formulas]
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,21 +54,24 @@ class Alternative:
     needs: str = ""  # keys that the problem must have
     when: Callable[[Work], bool] | None = None
     carried: bool = True  # False for a way of writing a figure down, which later steps do not inherit
+    otherwise: str = "By the convention used here it is"  # leads up to the figure without this convention
 
     def swaps(self, work: Work, among: Collection[str]) -> Iterator[Swaps]:
         """Each way in which it applies to this work and changes one of the keys `among`."""
         if not all(key in work for key in self.needs.split()):
             return
         for form in self.forms:
-            for swaps in (
-                _rewrites(form, work, among) if isinstance(form, Rewrite) else _held(form, work, among)
-            ):
-                if not self.when or self.when(work):
-                    yield swaps
+            if isinstance(form, Rewrite):
+                found = _rewrites(form, work, among)
+            else:
+                found = _held(form(work) if callable(form) else form, work, among)
+            yield from (swaps for swaps in found if not self.when or self.when(work))
 
 
-def mistake(id: str, advice: str, *forms: Form, needs: str = "") -> Alternative:
-    return Alternative("mistake", id, advice, forms, needs)
+def mistake(
+    id: str, advice: str, *forms: Form, needs: str = "", when: Callable[[Work], bool] | None = None
+) -> Alternative:
+    return Alternative("mistake", id, advice, forms, needs, when)
 
 
 def convention(
@@ -77,17 +81,18 @@ def convention(
     needs: str = "",
     when: Callable[[Work], bool] | None = None,
     carried: bool = True,
+    otherwise: str = Alternative.otherwise,
 ) -> Alternative:
     """`name` reads on from "Right under another convention:"."""
-    return Alternative("convention", id, name, forms, needs, when, carried)
+    return Alternative("convention", id, name, forms, needs, when, carried, otherwise)
 
 
-def route(*forms: Form) -> Alternative:
-    """Formulas against the teaching order, such as r from r². Each counts only where it gives the right value."""
-    return Alternative("route", "route", "", forms)
+def route(*forms: Form, sideways: bool = False) -> Alternative:
+    """Each counts only where it gives the right value. `sideways` is against the teaching order, as r from r²."""
+    return Alternative("sideways" if sideways else "route", "route", "", forms)
 
 
-def _held(form: Mapping[str, str | Expression], work: Work, among: Collection[str]) -> Iterator[Swaps]:
+def _held(form: Formulas, work: Work, among: Collection[str]) -> Iterator[Swaps]:
     """As much of the form as the work has the keys for."""
     trees = {key: formula(written) for key, written in form.items() if key in work}
     swaps: Swaps = {

@@ -121,7 +121,7 @@ def _typed(value: object, depth: int = 0) -> str:
     try:
         return str(value)
     except ValueError:  # Python refuses to write out a very long integer
-        raise InputError("--check: a number is too long.") from None
+        raise InputError("One of your numbers is too long.") from None
 
 
 def _page(claims: object) -> str:
@@ -174,10 +174,10 @@ def _statement(piece: str) -> Statement:
     if len(sides) == 2:
         sides = ["", *sides] if _is_figure(sides[1]) else [*sides, ""]
     if len(sides) != 3 or not sides[1] or not (sides[0] or sides[2]):
-        raise InputError(f"--check: cannot read {_quoted(piece)}. Write each claim as in b1=4.83 or p<0.05.")
+        raise InputError(f"Cannot read {_quoted(piece)}. Write each claim as in b1=4.83 or p<0.05.")
     low, high = (read_figure(side, sides[1]) if side else None for side in sides[::2])
     if low and high and low.value > high.value:
-        raise InputError(f"--check: no number satisfies {_quoted(piece)}.")
+        raise InputError(f"No number satisfies {_quoted(piece)}.")
     return Statement(sides[1], piece.strip(",; \t"), Bound(low, high))
 
 
@@ -208,7 +208,7 @@ def _is_figure(typed: str) -> bool:
 
 def read_figure(typed: str, name: str) -> Figure:
     """4.830, 44%, 2.04e-5 or 2.04 × 10⁻⁵ to the places shown, or an exact form such as 485/18 or √170."""
-    what = f"--check, {_quoted(name)}"
+    what = f"Your {name[:60].strip() or 'figure'}"
     if len(typed) > _LONGEST_FIGURE:
         raise InputError(f"{what}: {_quoted(typed)} is too long to be one number.")
     plain = _with_exponents(typed)
@@ -249,7 +249,7 @@ def read_interval(said: str, name: str) -> tuple[Figure, Figure]:
     parts = re.split(r"\s*±\s*|\s+to\s+|\s*;\s*|,\s+", said.strip("()[] "))
     parts = parts if len(parts) > 1 else re.split(r",|\s+", parts[0])
     if len(parts) != 2:
-        raise InputError(f"--check, {_quoted(name)}: write an interval as (3.66, 6.34) or 5 ± 1.34.")
+        raise InputError(f"For {_quoted(name)}, write an interval as (3.66, 6.34) or 5 ± 1.34.")
     first, second = (read_figure(part, name) for part in parts)
     if "±" not in said:
         return first, second
@@ -266,4 +266,4 @@ def read_decision(said: str) -> bool:
     for rejected, pattern in _DECISIONS.items():
         if re.fullmatch(pattern, words.replace("’", "'")):
             return rejected
-    raise InputError(f"--check: write the decision as reject=yes or reject=no, not {_quoted(said)}.")
+    raise InputError(f"Write the decision as reject=yes or reject=no, not {_quoted(said)}.")

@@ -1,11 +1,19 @@
 """What goes wrong in regression and correlation, and what other courses do differently."""
 
-from symreg.core.mistakes import Rewrite, convention, mistake, route
+from symreg.core.expressions import Call, Expression, Name, formula, substitute
+from symreg.core.mistakes import Formulas, Rewrite, convention, mistake, route
 from symreg.core.work import Work
 
 _CENTRED = ("Sxx", "Syy", "Sxy")
 _RAW = {"Sxx": "sum_x2", "Syy": "sum_y2", "Sxy": "sum_xy"}
 _SQUARED_SUMS = {"sum_x2": "sum_x^2", "sum_y2": "sum_y^2"}
+_SEVERAL = (2, 3, 4)  # the numbers of predictors that are worked by hand
+
+
+def _each(term: str, count: int, sign: str = "+") -> str:
+    """The term for each predictor in turn, added or subtracted."""
+    return f" {sign} ".join(term.replace("#", str(at + 1)) for at in range(count))
+
 
 SUMS_AND_LINES = (
     mistake(
@@ -18,6 +26,7 @@ SUMS_AND_LINES = (
         "raw-sum", "A raw sum was used for a sum about the means: take off the correction term first.",
         *({key: _RAW[key]} for key in _CENTRED), _RAW,
         {"b1": "Sxy/sum_x2"}, {"b1": "sum_xy/Sxx"}, {"SST": "sum_y2"}, Rewrite("Sxx", "sum_x2", "se_b? h0"),
+        Rewrite("_a - _b/n", "_a", "S[1-9][1-9y]"),
     ),
     mistake(
         "correction-alone", "That is only the correction term: subtract it from the raw sum.",
@@ -38,6 +47,7 @@ SUMS_AND_LINES = (
     mistake(
         "intercept-sign", "For the intercept, subtract the slope times the mean; do not add it.",
         Rewrite("_a - _b*_c", "_a + _b*_c", "b0 a_xy"),
+        *({"b0": f"(sum_y + {_each('b#*sum_x#', count)})/n"} for count in _SEVERAL),
     ),
     mistake(
         "coefficients-swapped", "The slope and the intercept have changed places: the slope multiplies $x$.",
@@ -51,6 +61,11 @@ SUMS_AND_LINES = (
         "bxy-as-gradient", "$b_{xy}$ is the change in $x$ for each unit of $y$, not the gradient of $y$ against $x$.",
         {"b_xy": "1/b_xy"}, {"b1": "1/b_xy"},
     ),
+    mistake(
+        "lines-exchanged", "The two lines were taken the wrong way round: the product of their slopes is at most 1.",
+        {"b1": "1/b_xy", "b_xy": "1/b1"}, when=lambda work: {"b1", "b_xy"} <= work.given.keys(),
+    ),
+    mistake("point-not-coded", "Code the value of $x$ before putting it into the coded line.", {"x0": "x0_decoded"}),
     mistake(
         "residual-reversed", "A residual is observed minus fitted, $y - ŷ$.",
         Rewrite("_a - _b", "_b - _a", "residual"),
@@ -68,7 +83,7 @@ FIT_AND_INFERENCE = (
         {"SSE": "SSR"}, {"SSR": "SSE", "SSE": "SSR"},
     ),
     mistake(
-        "mse-divisor", "Divide SSE by its degrees of freedom, which are $n$ less the number of coefficients.",
+        "mse-divisor", "SSE was divided by the wrong number: use its degrees of freedom.",
         {"MSE": "SSE/(n - 1)"}, {"MSE": "SSE/n"}, {"MSE": "SSE/(n - 2)"},
     ),
     mistake(
@@ -93,18 +108,19 @@ FIT_AND_INFERENCE = (
         Rewrite("t_lower(_t, _df)", "z_lower(_t)"),
     ),
     mistake(
-        "one-tail-for-two", "A two-sided test or an interval has $frac(α)(2)$ in each tail, and counts both in $p$.",
+        "one-tail-for-two", "One tail was used where there are two: each holds $frac(α)(2)$, and $p$ counts both.",
         Rewrite("alpha/2", "alpha"), Rewrite("2*_tail", "_tail", "p p_*"),
     ),
     mistake(
         "two-tails-for-one", "This test has one tail, which holds the whole of $α$.",
-        Rewrite("t_point(alpha, _df)", "t_point(alpha/2, _df)"),
+        Rewrite("t_point(alpha, _df)", "t_point(alpha/2, _df)"), Rewrite("z_point(alpha)", "z_point(alpha/2)"),
+        Rewrite("z_lower(_z)", "2*z_lower(_z)", "p"), Rewrite("z_upper(_z)", "2*z_upper(_z)", "p"),
         Rewrite("F_point(alpha, _a, _b)", "F_point(alpha/2, _a, _b)"),
         Rewrite("chi2_point(alpha, _df)", "chi2_point(alpha/2, _df)"),
         Rewrite("t_lower(_t, _df)", "2*t_lower(_t, _df)"), Rewrite("t_upper(_t, _df)", "2*t_upper(_t, _df)"),
     ),
     mistake(
-        "error-df", "The degrees of freedom for error are $n$ less the number of coefficients.",
+        "error-df", "Each coefficient, the intercept too, takes one degree of freedom from $n$.",
         {"df": "n - 1"}, {"df": "n"}, {"df": "n - 2"}, needs="SSE",
     ),
     mistake("pairs-df", "A correlation from $n$ pairs has $n - 2$ degrees of freedom.",
@@ -184,6 +200,29 @@ def _through_the_origin(work: Work) -> bool:
     return work["SST"] == work.evaluate("sum(y^2)")
 
 
+def _other_base(work: Work) -> Formulas:
+    """The line fitted to logarithms in the other base, and the curve's parameters recovered from that."""
+    other = {"ln": "log10", "log10": "ln"}
+    trees = {key: work.sheet[key].formula for key in ("x", "y")}
+    logs = {key: tree for key, tree in trees.items() if isinstance(tree, Call) and tree.function in other}
+    if "y" not in logs:
+        return {}
+    swaps: dict[str, Expression] = {
+        key: Call(other[log.function], log.arguments) for key, log in logs.items()
+    }
+    natural = logs["y"].function == "ln"
+    antilog, other_antilog = ("exp(b)", "10^b") if natural else ("10^b", "exp(b)")
+    for key, quantity in work.sheet.items():
+        if quantity.formula and quantity.inputs in (("b0",), ("b1",)):
+            (b,) = quantity.inputs
+            if quantity.formula == formula(antilog, b=b):
+                swaps[key] = formula(other_antilog, b=b)
+            elif b == "b0" or "x" not in logs:
+                rescaled = formula("b*ln(10)" if natural else "b/ln(10)", b=Name(b))
+                swaps[key] = substitute(quantity.formula, {b: rescaled})
+    return swaps
+
+
 CONVENTIONS = (
     convention(
         "ssr-residual", "some books write SSR for the residual sum of squares, which is SSE here",
@@ -211,8 +250,14 @@ CONVENTIONS = (
     ),
     convention(
         "half-integers", "$x$ coded in half-integers, so that its unit is a whole year",
-        {"x": "x/2"}, needs="x", when=_coded_in_half_years,
+        {"x": "x/2", "x0": "x0/2", "b1_decoded": "b1_decoded/2"}, needs="x", when=_coded_in_half_years,
     ),
+    convention(
+        "decoded", "the original variables in place of the coded or transformed ones",
+        *({key: f"{key}_decoded"} for key in ("b0", "b1", "y_hat")), carried=False,
+        otherwise="In the variables that were fitted it is",
+    ),
+    convention("other-base", "logarithms to the other base, $e$ or 10", _other_base, needs="x y y_observed"),
     convention(
         "critical-sign", "the critical value with the other sign, as the distribution is symmetric",
         Rewrite("-t_point(_a, _df)", "t_point(_a, _df)"), Rewrite("-z_point(_a)", "z_point(_a)"),
@@ -222,10 +267,22 @@ CONVENTIONS = (
 
 
 ROUTES = route(
+    {"y_hat_decoded": "b0_decoded + b1_decoded*x0_decoded"},
+    *({"SSR": _each("b#*S#y", count)} for count in _SEVERAL),
+    *({"b0": f"mean_y - {_each('b#*mean_x#', count, '-')}"} for count in _SEVERAL),
+    {"se_b1": "sqrt(MSE*S22/(S11*S22 - S12^2))"}, {"se_b2": "sqrt(MSE*S11/(S11*S22 - S12^2))"},
+    *({f"se_b{at}": f"s*sqrt(C{at}_{at})"} for at in range(max(_SEVERAL) + 1)),
+)  # fmt: skip
+
+SIDEWAYS = route(
+    {"y_hat": "b0_decoded + b1_decoded*x0_decoded"},
     {"r2": "r^2"}, {"r2": "b1*b_xy"}, {"r": "sign(Sxy)*sqrt(r2)"}, {"r": "b1*sd_x/sd_y"},
     {"SSR": "r2*SST"}, {"SSE": "(1 - r2)*SST"}, {"SST": "SSR + SSE"}, {"MSE": "s^2"}, {"s": "sqrt(SSE/df)"},
     {"se_b1": "sqrt(MSE/Sxx)"}, {"se_b0": "se_b1*sqrt(sum_x2/n)"}, {"t_b1": "r*sqrt(df)/sqrt(1 - r^2)"},
-    {"F": "t_b1^2"}, {"r2_adj": "1 - MSE/(SST/(n - 1))"},
+    {"F": "t_b1^2"}, {"r2_adj": "1 - MSE/(SST/(n - 1))"}, sideways=True,
 )  # fmt: skip
 
-ALTERNATIVES = (*SUMS_AND_LINES, *FIT_AND_INFERENCE, *RANKS, *CONVENTIONS, ROUTES)
+ALTERNATIVES = (*SUMS_AND_LINES, *FIT_AND_INFERENCE, *RANKS, *CONVENTIONS, ROUTES, SIDEWAYS)
+
+# A route through one of these is a long way round, unless the student shows that they took it.
+DETOURS = frozenset({"var_x", "sd_x", "C0_0", "C0_1", "C0_2"})

@@ -5,8 +5,10 @@ by running `search` over the routes of `methods`, the roundings of `habits`, and
 `explaining` and `working` write it up. Nothing here knows any one procedure's formulas.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
@@ -14,13 +16,13 @@ from symreg.core.answers import Answer
 from symreg.core.blocks import Block, Document, Equation, Mark, Prose, Section, Verdict
 from symreg.core.equations import inline
 from symreg.core.markup import text
-from symreg.core.maths import Math, Text
+from symreg.core.maths import Atom, Math, Text
 from symreg.core.mistakes import Alternative
-from symreg.core.numerals import Style
+from symreg.core.numerals import Numeral, Style
 from symreg.core.page import Page
 from symreg.reading.claims import Bound
 from symreg.render.linear import linear, linear_text
-from symreg.tutor.checking.claims import DECISION, read_claims
+from symreg.tutor.checking.claims import DECISION, Claim, read_claims
 from symreg.tutor.checking.decisions import judge_decision
 from symreg.tutor.checking.explaining import Explanation
 from symreg.tutor.checking.findings import Finding
@@ -40,6 +42,7 @@ class Marked:
     verdict: Mark
     mistakes: tuple[Alternative, ...]
     cells: tuple[Mark | None, ...]
+    symbol: Text
     claim: Text
     explanation: Text
     working: tuple[Block, ...]
@@ -74,22 +77,22 @@ class Marking:
     @cached_property
     def document(self) -> Document:
         blocks = [block for each in self.marks for block in each.blocks]
-        blocks.append(Prose((self.summary,), strong=True))
+        blocks.append(Prose(self._closing(), strong=True))
         return Document(f"{self.title}: your work, marked", (Section((), tuple(blocks)),))
 
     @property
     def summary(self) -> str:
+        return linear_text(self._closing())
+
+    def _closing(self) -> Text:
         verdicts = [each.verdict for each in self.marks]
         errors, followed = verdicts.count("wrong"), verdicts.count("follow_through")
         if not errors:
-            return "No errors."
-        found = (
-            f"One error, in {self.first_error}."
-            if errors == 1
-            else f"{errors} errors; the first is in {self.first_error}."
-        )
+            return ("No errors.",)
+        first = next(each.symbol for each in self.marks if each.name == self.first_error)
+        found = "One error, in " if errors == 1 else f"{errors} errors; the first is in "
         later = "One later step has" if followed == 1 else f"{followed} later steps have"
-        return f"{found} {later} the right method." if followed else found
+        return (found, *first, f". {later} the right method." if followed else ".")
 
     def to_dict(self) -> dict[str, Any]:
         return {"first_error": self.first_error, "claims": {each.name: each.to_dict() for each in self.marks}}
@@ -129,25 +132,38 @@ def _marked(finding: Finding, judge: Judge, style: Style, first: bool, hint: boo
     # Naming a lost sign or a misplaced point would give the answer away.
     kinds = ("mistake",) if hint else ("mistake", "slip")
     named = [cause.alternative for cause in finding.causes if finding.verdict == "wrong"]
-    if isinstance(claim.value, Bound) and claim.given != claim.given.translate(
-        dict.fromkeys(map(ord, "<>≤≥"))
-    ):
-        heading: Text = (claim.given,)
-    elif claim.key == DECISION:
-        heading = text("Reject $H_0$" if claim.value else "Do not reject $H_0$")
+    if claim.key == DECISION:
+        symbol, heading = text("the decision"), text("Reject $H_0$" if claim.value else "Do not reject $H_0$")
     else:
-        name = label(judge.methods, claim.key) if claim.name == claim.key else claim.name
-        heading = (name,) if finding.cells else text("{name} = {given}", name=name, given=claim.given)
+        symbol = (_label(claim, judge.methods),)
+        heading = _heading(claim, judge.methods)
     return Marked(
         claim.name,
         claim.given,
         finding.verdict,
         tuple(each for each in named if each.kind in kinds),
         finding.cells,
+        symbol,
         heading,
         explanation.text,
         tuple(explanation.blocks),
     )
+
+
+def _label(claim: Claim, methods: Methods) -> Math:
+    """With several responses, only the name tells which one is meant."""
+    return Atom(claim.name, "label") if "[" in claim.name else label(methods, claim.key)
+
+
+def _heading(claim: Claim, methods: Methods) -> Text:
+    name, given = _label(claim, methods), claim.given
+    if isinstance(claim.value, tuple):
+        return (name,)
+    if isinstance(claim.value, Bound) and re.search("[<>≤≥]", given):
+        return (given,)
+    if re.fullmatch(r"[-−]?[0-9]+(\.[0-9]+)?", given):
+        return (inline(Equation(name, (("=", Numeral(Decimal(given.replace("−", "-")), True).math),))),)
+    return (name, f" = {given}")
 
 
 @dataclass(frozen=True)

@@ -53,10 +53,10 @@ def _claims_in(answer: Answer, statement: Statement) -> Iterator[Claim]:
     name, said = statement.name, statement.said
     if re.fullmatch(_DECISION_NAMES, name.casefold()):
         if answer.based_on is None:
-            raise InputError("--check: this problem has no single test, so there is no decision to mark.")
+            raise InputError("This problem has no single test, so there is no decision to mark.")
         yield Claim(DECISION, DECISION, answer.work, said, reading.read_decision(said))
     elif not statement.bound and is_line(answer, name, said):
-        for place, figure in coefficients_in(answer, name, said).items():
+        for place, figure in _in_their_variables(answer, coefficients_in(answer, name, said)).items():
             yield _claim(answer, place, figure.typed, figure)
     elif not statement.bound and (limits := _limits(answer, name, said)):
         for place, figure in zip(limits, reading.read_interval(said, name), strict=True):
@@ -71,15 +71,32 @@ def _claims_in(answer: Answer, statement: Statement) -> Iterator[Claim]:
         cells = () if statement.bound else reading.read_cells(said, name)
         if len(cells) != len(column) or not any(cells):
             raise InputError(
-                f"--check: {place} is a column of {len(column):,} figures, and you gave {sum(map(bool, cells))}. "
+                f"{place} is a column of {len(column):,} figures, and you gave {sum(map(bool, cells))}. "
                 "List them in order, a table row by row, with _ for any that you leave out."
             )
         yield _claim(answer, place, said, cells)
 
 
+def _in_their_variables(answer: Answer, line: dict[str, Figure]) -> dict[str, Figure]:
+    """A line with the decoded intercept is the decoded line."""
+    work = answer.work
+    if line.keys() == {"b0", "b1"} and work.defined("b0", "b0_decoded", "b1_decoded"):
+        coded, decoded = (abs(line["b0"].value - work.number(key)) for key in ("b0", "b0_decoded"))
+        if decoded < coded:
+            return {f"{key}_decoded": figure for key, figure in line.items()}
+    return line
+
+
+def _by_symbol(answer: Answer, name: str) -> str | None:
+    """The one quantity that the solution prints as `name`: beside a and b, A and B are the line's own."""
+    quantities = ((place, work.sheet[key]) for place, (work, key) in answer.places.items())
+    alike = [place for place, quantity in quantities if quantity.symbol == name and quantity.reported]
+    return alike[0] if len(alike) == 1 and name not in answer.places and name.isupper() else None
+
+
 def _place(answer: Answer, name: str, said: str) -> str:
     """ŷ is the prediction or the fitted values, and E is before or after pooling, by how many figures it has."""
-    place = read_key(name, answer.places)
+    place = _by_symbol(answer, name) or read_key(name, answer.places)
     count = len(said.replace(";", " ").replace(", ", " ").split())
     for other in (f"{place}_unpooled", place.replace("y_hat", "fitted")):
         if other != place and other in answer.places and count > 1:

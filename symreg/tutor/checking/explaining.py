@@ -1,11 +1,9 @@
 """What the teacher writes beside a figure."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
 
-from symreg.core.blocks import Block, Prose, Table
-from symreg.core.columns import Column
+from symreg.core.blocks import Block, Equation, Prose
 from symreg.core.equations import inline
 from symreg.core.errors import Undefined
 from symreg.core.markup import listed, text
@@ -13,21 +11,14 @@ from symreg.core.maths import Math, Text
 from symreg.core.numbers import Number
 from symreg.core.numerals import Style, constant, to_places
 from symreg.core.page import Page
-from symreg.core.worksheets import column_numerals
 from symreg.reading.claims import Bound, Figure
 from symreg.tutor.checking import working
+from symreg.tutor.checking.cells import cell_name, cell_table
 from symreg.tutor.checking.findings import Cause, Finding
 from symreg.tutor.checking.judging import Judge
 
-WORDS = {
-    "correct": "right",
-    "rounding": "right, given rounding",
-    "convention": "another convention",
-    "follow_through": "follows through",
-    "wrong": "wrong",
-}
+_MOST_EXTRA = 12  # digits
 _FAR = Fraction(1, 200)  # of the right value
-_MOST_CELLS = 40
 
 
 def sentences(parts: Iterator[Text] | list[Text]) -> Text:
@@ -44,9 +35,9 @@ class Explanation:
         self._figure = said if isinstance(said, Figure) else None
         self.blocks: list[Block] = []
         opening = text("First error." if first else "")
-        self.text = sentences([opening, *self._verdict(), self._impossible()])
+        self.text = sentences([opening, self._impossible(), *self._verdict()])
         if finding.cells and finding.verdict != "correct":
-            self.blocks.append(self._cells())
+            self.blocks.append(cell_table(finding, style, hint))
 
     def _verdict(self) -> Iterator[Text]:
         finding, said = self._finding, self._claim.value
@@ -66,7 +57,7 @@ class Explanation:
             yield from self._accepted()
 
     def _errors(self) -> Text:
-        names = [working.label(self._methods, key) for key in self._finding.errors]
+        names = [working.named(self._methods, key) for key in self._finding.errors]
         return text("your {names}", names=listed([*names]))
 
     def _convention(self) -> Text:
@@ -99,17 +90,15 @@ class Explanation:
             yield () if self._hint else text("{figures}, {right} $H_0$.", figures=figures, right=right)
 
     def _right(self) -> Math:
-        """To the student's places at least, so that the two can be compared."""
-        value = self._claim.work.number(self._claim.key)
-        numeral = self._style.numeral(value)
-        places = self._figure.places if self._figure else None
-        if (
-            places is not None
-            and not numeral.exact
-            and -int(numeral.decimal.as_tuple().exponent) < places <= 12
-        ):
-            numeral = to_places(value, places)
-        return numeral.math
+        return self._fine().numeral(self._claim.work.number(self._claim.key)).math
+
+    def _fine(self) -> Style:
+        """To the student's places at least, so that their figure and the right one can be compared."""
+        value, places = self._claim.work[self._claim.key], self._figure.places if self._figure else None
+        if places is None or not isinstance(value, Number) or (numeral := self._style.numeral(value)).exact:
+            return self._style
+        more = places + int(numeral.decimal.as_tuple().exponent)
+        return Style(digits=numeral.digits + more) if 0 < more <= _MOST_EXTRA else self._style
 
     def _accepted(self) -> Iterator[Text]:
         finding, step = self._finding, self._finding.step
@@ -120,10 +109,15 @@ class Explanation:
             opening = "Follows from the same mistake as" if again else "Follows from"
             yield text(f"{opening} {{errors}}{finer}.", errors=self._errors())
             yield self._convention()
-            yield text("With the right figures it is {right}.", right=self._right()) if scalar else ()
+            if scalar:
+                figures = text("the right figures") if finding.causes else self._put_right()
+                yield text("With {figures} it is {right}.", figures=figures, right=self._right())
         elif finding.verdict == "convention":
             yield self._convention()
-            yield text("By the convention used here it is {right}.", right=self._right()) if scalar else ()
+            used, *rivals = (cause.alternative for cause in finding.causes)
+            yield text("{lead} {right}.", lead=used.otherwise, right=self._right()) if scalar else ()
+            yield text("If your course does not do that, it is a mistake." if rivals else "")
+            yield from (text(rival.advice) for rival in rivals)
         elif step and (how := working.roundings(self._methods, step)):
             yield text("Right, given rounding: {how}.", how=how)
             yield text("The last figure is cut off, not rounded." if finding.manner == "cut" else "")
@@ -136,6 +130,15 @@ class Explanation:
             yield text("To more places it is {right}.", right=self._finer()) if scalar else ()
         if step and not self._hint and (finding.verdict != "follow_through" or not finding.cells):
             self.blocks += working.lines(self._methods, step, self._figure, finding.manner == "cut")
+
+    def _put_right(self) -> Text:
+        """df = 4, where that is the only error that the figure rests on."""
+        key, *others = self._finding.errors
+        value = self._claim.work[key]
+        if others or key == self._claim.key or not isinstance(value, Number):
+            return text("the right figures")
+        numeral = self._style.numeral(value)
+        return (inline(Equation(working.label(self._methods, key), ((numeral.relation, numeral.math),))),)
 
     def _finer(self) -> Math:
         places = self._figure.places if self._figure and self._figure.places is not None else 0
@@ -157,10 +160,12 @@ class Explanation:
         finding = self._finding
         if finding.manner == "coarse":
             yield text("Rounded too far to be of use: give more places.")
+        if finding.manner == "drifted":
+            yield text("It comes of rounding too early: keep more places until the last step.")
         if finding.cells:
-            cells = [self._cell_name(row) for row, mark in enumerate(finding.cells) if mark == "wrong"]
+            cells = [cell_name(finding, row) for row, mark in enumerate(finding.cells) if mark == "wrong"]
             some = listed([*cells]) if len(cells) <= 6 else (f"{len(cells)} of the {len(finding.cells)}",)
-            plural = "The cell {some} is wrong." if len(cells) == 1 else "Cells {some} are wrong."
+            plural = "Cell {some} is wrong." if len(cells) == 1 else "Cells {some} are wrong."
             yield text(plural if len(cells) <= 6 else "{some} cells are wrong.", some=some)
         causes = [cause for cause in finding.causes if not self._hint or cause.alternative.kind != "slip"]
         if len(causes) > 1:
@@ -173,8 +178,10 @@ class Explanation:
             yield text(
                 "It looks like a slip of the pen, here or in a step before: go over it digit by digit."
             )
-        if not finding.causes and finding.manner != "coarse":
+        if not finding.causes and finding.manner not in ("coarse", "drifted"):
             yield text("The cause is not known: no rounding or common mistake gives this.")
+            if f"start_{self._claim.key}" in self._claim.work:
+                yield ("If you transformed the curve to a straight line, check with --linearize.",)
         if not self._hint:
             yield from self._correction(causes)
 
@@ -183,13 +190,13 @@ class Explanation:
         keys = [step.key for step in story if step.method and step.method.alternative]
         where: Text = ()
         if keys and self._claim.key not in keys:
-            where = text("Probably earlier, in {name}. ", name=working.label(self._methods, keys[0]))
+            where = text("Probably earlier, in {name}. ", name=working.named(self._methods, keys[0]))
         return {"where": where, "advice": text(cause.alternative.advice)}
 
     def _correction(self, causes: list[Cause]) -> Iterator[Text]:
         """What the step should have been, and how the likeliest mistake gives the student's figure."""
         finding, key = self._finding, self._claim.key
-        page = Page(self._claim.work, self._style)
+        page = Page(self._claim.work, self._fine())
         tree = self._claim.work.sheet[key].formula
         if finding.cells:
             if tree and key not in self._claim.work.given:
@@ -199,59 +206,23 @@ class Explanation:
         else:
             left = None if self._claim.work.sheet[key].symbol is None else page.symbol(key)
             yield text("It should be {line}.", line=inline(page.line(key, left, spell_sums=True)))
-        if finding.errors and finding.step and isinstance(finding.step.value, Fraction):
-            value = self._style.numeral(finding.step.value).math
+        meant = finding.step.value if finding.step and finding.errors else None
+        if isinstance(meant, Fraction) and self._claim.work.sheet[key].domain.holds(meant):
+            value = self._style.numeral(meant).math
             yield text("With {errors} it would be {value}.", errors=self._errors(), value=value)
         if step := next((cause.step for cause in causes if cause.step), None):
             shown = list(working.lines(self._methods, step, self._figure))
-            self.blocks += (
-                [Prose(text("The faulty working that gives your figure:")), *shown] if shown else []
-            )
+            self.blocks += [Prose(text("This gives your figure:")), *shown] if shown else []
 
     def _impossible(self) -> Text:
         figure = self._figure
-        if figure is None or self._finding.verdict == "correct" or self._finding.manner == "undefined":
+        if (
+            figure is None
+            or self._finding.verdict in ("correct", "convention")
+            or self._finding.manner == "undefined"
+        ):
             return ()
         quantity = self._claim.work.sheet[self._claim.key]
         if quantity.domain.holds(figure.value):
             return ()
         return (f"This figure is impossible: the {quantity.meaning} must be {quantity.domain.value}.",)
-
-    def _cell_name(self, row: int) -> str:
-        work = self._claim.work
-        width = work.number("columns") if work.defined("rows", "columns") else None
-        if isinstance(width, Fraction) and work["rows"] == len(self._finding.cells) / width:
-            return f"({row // width + 1}, {row % width + 1})"
-        return str(row + 1)
-
-    def _cells(self) -> Table:
-        said, marks = self._claim.value, self._finding.cells
-        assert isinstance(said, tuple)
-        rows = [row for row, mark in enumerate(marks) if mark]
-        if len(rows) > _MOST_CELLS:
-            rows = [row for row in rows if marks[row] != "correct"][:_MOST_CELLS]
-        columns: dict[str, list[Text]] = {
-            "Cell": [(self._cell_name(row),) for row in rows],
-            "Yours": [(cell.typed if (cell := said[row]) else "",) for row in rows],
-        }
-        step = self._finding.step
-        worked = step.value if step and self._finding.errors else None
-        for heading, column in (
-            ("On your figures", worked),
-            ("Right value", self._claim.work[self._claim.key]),
-        ):
-            if isinstance(column, Column) and not self._hint:
-                columns[heading] = [(numeral,) for numeral in self._numerals([column[row] for row in rows])]
-        columns["Mark"] = [(WORDS[marks[row] or "correct"],) for row in rows]
-        table = Table(
-            tuple((heading,) for heading in columns), tuple(zip(*columns.values(), strict=True)), labels=1
-        )
-        shortened = len(rows) < sum(map(bool, marks))
-        return (
-            replace(table, caption=text("Only the first cells that differ are shown."))
-            if shortened
-            else table
-        )
-
-    def _numerals(self, values: list[Number]) -> list[Math]:
-        return [numeral.math for numeral in column_numerals(values, self._style)]

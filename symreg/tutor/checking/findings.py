@@ -11,7 +11,7 @@ from symreg.tutor.checking.methods import Variant
 from symreg.tutor.checking.search import Step
 
 # Anything unusual about how the figure relates to the value that it stands for.
-Manner: TypeAlias = Literal["", "cut", "figures", "coarse", "undefined", "repeated", "finer"]
+Manner: TypeAlias = Literal["", "cut", "figures", "coarse", "undefined", "repeated", "finer", "drifted"]
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,19 @@
 """The ways in which people round as they go. A habit says how each figure is rounded before it is used."""
 
 import math
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
+from itertools import permutations
 from typing import NamedTuple
 
 from symreg.core.numerals import Numeral
 from symreg.tutor.checking.methods import Methods, Role
 
 MOST_PLACES = 6
+_COEFFICIENT = re.compile(r"b\d+")
 _USUAL = (2, 3, 4)
 _DEPTHS: tuple[tuple[Role, ...], ...] = (
     ("step", "column"),
@@ -46,6 +49,11 @@ class Rounding(NamedTuple):
         places, rounded = self.places(value), self.apply(value)
         return Numeral(Decimal(f"{rounded * Fraction(10) ** places}e{-places}"), rounded == value)
 
+    @property
+    def is_rough(self) -> bool:
+        """Rougher than any course allows."""
+        return self.cut or self.count < (3 if self.significant else 2)
+
     def __str__(self) -> str:
         size = (
             f"{self.count} {'significant figure' if self.significant else 'place'}{'s' * (self.count != 1)}"
@@ -57,6 +65,7 @@ class Rounding(NamedTuple):
 class Habit:
     roundings: Mapping[str, Rounding] = field(default_factory=dict)
     any_route: bool = True  # else the sheet's own formulas, at every step but the last
+    afresh: bool = False  # each figure is rounded from its right value, as when it is read off a calculator
 
 
 class Habits:
@@ -66,7 +75,11 @@ class Habits:
         self._methods, self._key, self._own = methods, key, own
         self._roles = {each: methods.role(each) for each in sources if each != key}
         self._tables = [each for each, role in self._roles.items() if role == "table"]
-        self._tried: set[tuple[frozenset[tuple[str, Rounding]], bool]] = set()
+        looked_up = (each for key in self._tables for each in methods.of(key)[:1] if each.uses_table)
+        self._scores = [
+            name for each in looked_up for name in each.inputs if self._roles.get(name) == "column"
+        ]
+        self._tried: set[tuple[frozenset[tuple[str, Rounding]], bool, bool]] = set()
 
     def likely(self, places: Sequence[int], digits: int) -> Iterator[Habit]:
         """Rounding to the places that the student shows, or a little finer."""
@@ -78,7 +91,10 @@ class Habits:
             for roles in _DEPTHS[:2]:
                 yield from self._fresh(self._throughout(Rounding(count), roles))
         for count in places:
-            yield from self._fresh(self._last_step(Rounding(count)))
+            yield from self._fresh(self.last_step(Rounding(count)))
+        coefficients = [key for key in self._with_role(["step"]) if _COEFFICIENT.fullmatch(key)]
+        for count in places[:2] if len(coefficients) > 1 else ():
+            yield from self._fresh([Habit(dict.fromkeys(coefficients, Rounding(count)), afresh=True)])
         yield from self._fresh(self._one_figure(Rounding(first)))
         if 3 <= digits <= MOST_PLACES:
             yield from self._fresh(self._throughout(Rounding(digits, significant=True), _DEPTHS[0], False))
@@ -94,14 +110,14 @@ class Habits:
         figures = [Rounding(count, significant=True) for count in (3, 4, 2, 5)]
         roundings = [*map(Rounding, counts), *figures]
         for rounding in roundings[:4]:
-            yield from self._fresh(self._last_step(rounding))
+            yield from self._fresh(self.last_step(rounding))
             yield from self._fresh(self._throughout(rounding, _DEPTHS[0], False))
         for rounding in (
             *roundings[4:],
             Rounding(0),
             *(Rounding(count, cut=True) for count in (first, *_USUAL)),
         ):
-            yield from self._fresh(self._last_step(rounding))
+            yield from self._fresh(self.last_step(rounding))
             if rounding.count:
                 yield from self._fresh(self._throughout(rounding, _DEPTHS[0], False))
         for rounding in roundings[:4]:
@@ -113,14 +129,18 @@ class Habits:
     def _fresh(self, habits: Iterable[Habit]) -> Iterator[Habit]:
         for habit in habits:
             roundings = frozenset(habit.roundings.items())
-            if not {(roundings, True), (roundings, habit.any_route)} & self._tried:
-                self._tried.add((roundings, habit.any_route))
+            tried = (roundings, habit.afresh, habit.any_route)
+            if not {(roundings, habit.afresh, True), tried} & self._tried:
+                self._tried.add(tried)
                 yield habit
 
     def _with_tables(
         self, roundings: dict[str, Rounding], like: Rounding, any_route: bool
     ) -> Iterator[Habit]:
         """A table has its own number of places, whatever the student's habit."""
+        if self._scores:
+            printed = dict.fromkeys(self._scores, Rounding(2)) | dict.fromkeys(self._tables, Rounding(4))
+            yield Habit(roundings | printed, any_route)
         for table in dict.fromkeys((like, Rounding(3), Rounding(4), Rounding(2))) if self._tables else ():
             if table.count > 1:
                 yield Habit(roundings | dict.fromkeys(self._tables, table), any_route)
@@ -134,12 +154,15 @@ class Habits:
     ) -> Iterator[Habit]:
         return self._with_tables(dict.fromkeys(self._with_role(roles), rounding), rounding, any_route)
 
-    def _last_step(self, rounding: Rounding) -> Iterator[Habit]:
+    def last_step(self, rounding: Rounding) -> Iterator[Habit]:
         """Accurate figures, as from a calculator or a printout, rounded before the last step."""
         for method in (*self._methods.of(self._key), *self._methods.sideways(self._key)):
             keys = [key for key in self._operands(method.inputs) if self._roles.get(key) in _DEPTHS[1]]
             if rounding.count or not any(map(self._methods.is_column, keys)):
-                yield from self._with_tables(dict.fromkeys(keys, rounding), rounding, False)
+                habits = list(self._with_tables(dict.fromkeys(keys, rounding), rounding, False))
+                if any(other in self._methods.reach(key) for key, other in permutations(keys, 2)):
+                    yield from (replace(habit, afresh=True) for habit in habits)
+                yield from habits
 
     def _operands(self, keys: Iterable[str]) -> Iterator[str]:
         for key in keys:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import chain
 
+from symreg.chisquare.mistakes import WHOLE_EXPECTED
 from symreg.core.blocks import Mark
 from symreg.core.columns import Column
 from symreg.core.errors import Undefined
@@ -15,8 +16,9 @@ from symreg.core.work import Work
 from symreg.reading.claims import Figure
 from symreg.tutor.checking.claims import Claim
 from symreg.tutor.checking.findings import Cause, Finding, Manner
+from symreg.tutor.checking.habits import Habit, Rounding
 from symreg.tutor.checking.methods import Methods, Variant
-from symreg.tutor.checking.search import Calculator, Own, Step
+from symreg.tutor.checking.search import Calculator, Held, Own, Search, Step
 from symreg.tutor.checking.tracing import Trace, is_coarse
 
 _WORST_FIRST: tuple[Mark, ...] = ("wrong", "follow_through", "convention", "rounding", "correct")
@@ -92,24 +94,35 @@ class Judge:
         right = claim.work[claim.key]
         manner = _shortened(claim, right) if isinstance(right, Number) else ""
         if step := trace.unrounded() or (None if manner else trace.by_likely_rounding()):
-            return self._accepted(claim, step)
+            return self._accepted(claim, trace.plainest(step))
         if manner:
             return Finding(claim, "rounding", manner=manner)
         if finding := self._by_earlier_mistake(claim, trace) or self._by_convention(claim, trace):
             return finding
         if step := trace.by_unlikely_rounding():
-            return self._accepted(claim, step)
+            # Rounding that no course allows is less likely than a listed mistake that needs no rounding at all.
+            rough = any(rounding.is_rough for rounding in _roundings(step))
+            if not rough or not any(cause.step and not _roundings(cause.step) for cause in trace.mistakes):
+                return self._accepted(claim, trace.plainest(step))
         unexplained = (key for key, each in self.findings.items() if each.in_error and key in trace.sources)
         for key in unexplained:
             figure = self.findings[key].claim.value
             if isinstance(figure, Figure) and trace.by_finer_figure(key, figure):
                 return Finding(claim, "follow_through", errors=(key,), manner="finer")
+        return self._blamed(claim, trace)
+
+    def _blamed(self, claim: Claim, trace: Trace) -> Finding:
         meant = trace.meant()
         errors = self.errors_in(meant) if meant else ()
-        return Finding(claim, "wrong", meant, tuple(trace.mistakes()), errors)
+        return Finding(claim, "wrong", meant, tuple(trace.mistakes), errors)
 
     def _accepted(self, claim: Claim, step: Step) -> Finding:
         errors = self.errors_in(step)
+        domain = claim.work.sheet[claim.key].domain
+        if not errors and isinstance(claim.value, Figure) and not domain.holds(claim.value.value):
+            return Finding(claim, "wrong", step, manner="drifted")
+        if not errors and _uses_whole_expected(step, claim.work):
+            return Finding(claim, "wrong", causes=(Cause(WHOLE_EXPECTED, None, step),))
         cut = (
             isinstance(claim.value, Figure)
             and isinstance(step.value, Fraction)
@@ -145,8 +158,25 @@ class Judge:
             causes += self._trace(claim, name).under(alike, borrowed)
         for cause in causes or trace.under(variants):
             errors = self.errors_in(cause.step) if cause.step else ()
-            return Finding(claim, "follow_through" if errors else "convention", cause.step, (cause,), errors)
+            if cause.variant and self._is_at_odds(cause.variant, claim) and trace.mistakes:
+                return self._blamed(claim, trace)
+            # So few whole numbers are plausible that a mistake often gives the same one.
+            rivals = trace.mistakes if claim.work.sheet[claim.key].domain is Domain.COUNT else []
+            rivals = [each for each in rivals if not causes and each.alternative.kind == "mistake"]
+            verdict: Mark = "follow_through" if errors else "convention"
+            return Finding(claim, verdict, cause.step, (cause, *rivals), errors)
         return None
+
+    def _is_at_odds(self, convention: Variant, claim: Claim) -> bool:
+        """Whether another figure on the page shows that the student does not follow the convention."""
+        for other in self._claims if convention.alternative.carried else ():
+            if other.key != claim.key and not self.methods.reach(other.key).isdisjoint(convention.methods):
+                search = Search(self.calculator, {}, Habit(any_route=False), convention.methods)
+                theirs = next((step.value for step in search.to(other.key)), None)
+                said, ours = other.value, self.calculator.exact(other.key)
+                if _favours(said, ours, theirs):
+                    return True
+        return False
 
     def _column(self, claim: Claim, right: Column) -> Finding:
         """Each cell is marked, against the right value and against the working that explains most of them."""
@@ -196,6 +226,23 @@ class Judge:
             claim.key not in claim.work.given or self.methods.role(claim.key) != "fixed" or finding.in_error
         ):
             self.own[claim.key] = Own(held, behind)
+
+
+def _favours(said: object, ours: Held | None, theirs: Held | None) -> bool:
+    if isinstance(said, Figure) and isinstance(ours, Fraction) and isinstance(theirs, Fraction):
+        return not said.fits(theirs) and 4 * abs(said.value - ours) < abs(said.value - theirs)
+    return isinstance(said, tuple) and isinstance(theirs, Column) and len(theirs) != len(said)
+
+
+def _uses_whole_expected(step: Step, work: Work) -> bool:
+    """Expected counts may be shown as whole numbers, but to work from those is a listed mistake."""
+    columns = ((each.key, each.written) for each in step.story() if each.own)
+    whole = [key for key, cells in columns if isinstance(cells, Column) and all(map(is_whole, cells))]
+    return any(WHOLE_EXPECTED.swaps(work, whole))
+
+
+def _roundings(step: Step) -> list[Rounding]:
+    return [each.rounding for each in step.story() if each.rounding]
 
 
 def _other_name(variant: Variant) -> str | None:

@@ -28,6 +28,7 @@ from symreg.render.linear import linear
 
 _NUMBER = re.compile(r"(?<![\w.])(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 _VARIABLE = re.compile(r"(?<![\d.])[^\W\d]|(?<=[\d.])(?![eE][-−+]?\d)[^\W\d]")
+_LOGARITHM = re.compile(r"(?:log(?:_?10|₁₀|_?e)?|ln)\s*")
 _MOST_FACTORS = 4
 
 
@@ -47,6 +48,8 @@ def _models(answer: Answer, name: str) -> list[tuple[str, Work, Expression]]:
         work = answer.works[suffix]
         if find_key(name.replace("\u0302", ""), ["x", "y"]) == "x" and "b_xy" in work:
             found.append((suffix, work, formula("a_xy + b_xy*y")))
+        elif _LOGARITHM.match(name) and "fitted_line" in work:
+            found.append((suffix, work, formula("b0 + b1*x")))
         elif "fitted" in work.sheet and (tree := work.sheet["fitted"].formula):
             found.append((suffix, work, tree))
         elif "b0" in work and "b1" in work:
@@ -57,9 +60,9 @@ def _models(answer: Answer, name: str) -> list[tuple[str, Work, Expression]]:
 def coefficients_in(answer: Answer, name: str, said: str) -> dict[str, Figure]:
     (suffix, work, model), *others = _models(answer, name)
     if others:
-        raise InputError(
-            f"--check: there are several responses, so write the name of one in place of {name!r}."
-        )
+        raise InputError(f"There are several responses, so write the name of one in place of {name!r}.")
+    if _LOGARITHM.match(name) and "fitted_line" in work:  # the line's own x is the logarithm
+        said = _LOGARITHM.sub(" ", said)
 
     def is_variable(key: str) -> bool:
         return key not in work or isinstance(work[key], Column)
@@ -76,7 +79,7 @@ def coefficients_in(answer: Answer, name: str, said: str) -> dict[str, Figure]:
     if not _Matcher(meanings, is_variable, values).sums(model, written, whole=True):
         keys = ", ".join(f"{key}=…" for key in names_in(model) if not is_variable(key))
         raise InputError(
-            f"--check: {said[:80]!r} is not of the fitted equation's form. Give each coefficient, as in {keys}."
+            f"Your {said[:80]!r} is not of the fitted equation's form. Give each coefficient, as in {keys}."
         )
     typed = {
         figure.value: figure for figure in (read_figure(number, name) for number in _NUMBER.findall(said))

@@ -21,6 +21,7 @@ from symreg.core.expressions import (
 )
 from symreg.core.functions import FUNCTIONS
 from symreg.core.mistakes import Alternative, Swaps
+from symreg.core.numbers import Number
 from symreg.core.sheets import Domain, Quantity, Sheet
 from symreg.core.work import Value, Work
 from symreg.regression import mistakes as regression
@@ -46,6 +47,10 @@ class Method:
         return names_in(self.tree)
 
     @cached_property
+    def is_detour(self) -> bool:
+        return not regression.DETOURS.isdisjoint(self.inputs)
+
+    @cached_property
     def uses_table(self) -> bool:
         calls = (part for part in walk(self.tree) if isinstance(part, Call))
         return any(call.function.endswith(("_point", "_upper", "_lower")) for call in calls)
@@ -62,6 +67,15 @@ class Variant:
 
     alternative: Alternative
     methods: dict[str, tuple[Method, ...]]
+
+
+def _agree(first: Value, second: Value) -> bool:
+    """Two routes through a root or a logarithm may differ in their last bits."""
+    return (
+        isinstance(first, Number)
+        and isinstance(second, Number)
+        and abs(first - second) * 10**18 <= abs(second)
+    )
 
 
 class Methods:
@@ -131,24 +145,28 @@ class Methods:
             names = frozenset(quantity.routes)
             shared = len(names) > 1 and self._families[names] > 1
             trees = {"": quantity.formula, **quantity.routes}
-            self._methods[key] = tuple(
+            listed = tuple(
                 Method(self._unfolded(tree), (names, name) if shared else None)
                 for name, tree in trees.items()
                 if tree and key not in self.work.given and self._usable(tree)
             )
+            self._methods[key] = listed and (*listed, *self._routes("route", key))
         return self._methods[key]
 
     def sideways(self, key: str) -> tuple[Method, ...]:
         """Valid formulas that run against the teaching order."""
         if key not in self._sideways:
-            routes = (each for each in ALTERNATIVES if each.kind == "route" and self.of(key))
-            trees = (swaps[key][0] for each in routes for swaps in each.swaps(self.work, [key]))
-            self._sideways[key] = tuple(
-                Method(self._unfolded(tree))
-                for tree in trees
-                if self.work.defined(key) and self.work.evaluate(tree) == self.work[key]
-            )
+            self._sideways[key] = self._routes("sideways", key) if self.of(key) else ()
         return self._sideways[key]
+
+    def _routes(self, kind: str, key: str) -> tuple[Method, ...]:
+        routes = (each for each in ALTERNATIVES if each.kind == kind and key in self.work.sheet)
+        trees = (swaps[key][0] for each in routes for swaps in each.swaps(self.work, [key]))
+        return tuple(
+            Method(self._unfolded(tree))
+            for tree in trees
+            if self.work.defined(key) and _agree(self.work.evaluate(tree), self.work[key])
+        )
 
     def _usable(self, tree: Expression) -> bool:
         return all(

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import chain, islice
 from typing import TypeAlias
@@ -143,13 +143,37 @@ class Calculator:
         if memo not in self._results:
             if isinstance(value, Column):
                 self.effort += 2 * len(value)
-                if rounding.places(as_fraction(value.extremes()[1])) < 1:
+                if len(value) and rounding.places(as_fraction(value.extremes()[1])) < 1:
                     return None
                 self._results[memo] = self.hold(value.map(lambda cell: rounding.apply(as_fraction(cell))))
             else:
                 figure = rounding.apply(value)
                 self._results[memo] = self.hold(figure) if figure or not value else None
         return self._results[memo]
+
+    def replayed(self, step: Step, unrounded: Collection[str], done: dict[Step, Step | None]) -> Step | None:
+        """The same working, with these keys carried on in full."""
+        if step.exact:
+            return step
+        if step not in done:
+            inputs = [self.replayed(each, unrounded, done) for each in step.inputs]
+            if None in inputs:
+                return None
+            kept, right = tuple(filter(None, inputs)), self.exact(step.key)
+            value: Held | None = step.value
+            if step.method and inputs:
+                proper = step.method.alternative is None and all(each.exact for each in kept)
+                operands = [each.written for each in kept]
+                value = right if proper else self.result(step.key, step.method, operands)
+            rounding = None if step.key in unrounded else step.rounding
+            written = self.rounded(value, rounding) if rounding and value is not None else value
+            done[step] = None
+            if value is not None and written is not None:
+                rounding = None if written is value else rounding
+                done[step] = replace(
+                    step, value=value, written=written, inputs=kept, rounding=rounding, exact=written is right
+                )
+        return done[step]
 
 
 class Search:
@@ -173,18 +197,30 @@ class Search:
         """The last step is left unrounded, and may take any route."""
         self._target = key
         methods = self._swapped.get(key) or (*self._methods.of(key), *self._methods.sideways(key))
-        for method in methods:
+        for method in self._direct(methods):
             yield from self._by(key, method, frozenset([key]))
 
+    def _direct(self, methods: Sequence[Method]) -> Sequence[Method]:
+        """A mistake is not looked for at the end of a detour that nothing points to."""
+        if not self._swapped:
+            return methods
+        shown = {*self._own, *self._swapped}
+        others = (each for each in methods[1:] if not each.is_detour or not shown.isdisjoint(each.inputs))
+        return (*methods[:1], *others)
+
     def _ways_to(self, key: str, pending: frozenset[str]) -> list[Step]:
-        if key in pending:
-            return []
+        if key in pending:  # what stands in for a key may rest on that key, worked properly
+            return self._ways_to(key + PROPER, pending) if self._stands_in(key) else []
         reach = self._methods.reach(key.removesuffix(PROPER))
         memo = (key, pending & reach)
         if memo not in self._ways:
             self._calculator.effort += 1
             self._ways[memo] = self._gathered(key, pending, reach)
         return self._ways[memo]
+
+    def _stands_in(self, key: str) -> bool:
+        methods = self._swapped.get(key, ())
+        return any(method.alternative and not method.alternative.carried for method in methods)
 
     def _gathered(self, key: str, pending: frozenset[str], reach: frozenset[str]) -> list[Step]:
         if key in self._own:
@@ -216,6 +252,8 @@ class Search:
         """None where nothing behind the key departs from the right values."""
         if key in self._swapped:
             return self._swapped[key]
+        if self._habit.afresh and key in self._habit.roundings:
+            return ()
         proper = key.removesuffix(PROPER)
         sideways = [
             each for each in self._methods.sideways(proper) if not self._own.keys().isdisjoint(each.inputs)
@@ -223,7 +261,7 @@ class Search:
         if not sideways and self._touched.isdisjoint(reach):
             return ()
         methods = self._methods.of(proper)
-        return (*methods, *sideways) if self._habit.any_route else methods[:1]
+        return self._direct((*methods, *sideways)) if self._habit.any_route else methods[:1]
 
     def _own_steps(self, key: str) -> list[Step]:
         own, right = self._own[key], self._calculator.exact(key)

@@ -6,6 +6,7 @@ from fractions import Fraction
 from symreg.core.columns import Column
 from symreg.core.expressions import Call, Constant, Expression, formula
 from symreg.core.mistakes import Alternative
+from symreg.core.numbers import as_fraction
 from symreg.reading.claims import Figure
 from symreg.tutor.checking.habits import Rounding
 from symreg.tutor.checking.methods import Methods, Variant
@@ -17,6 +18,7 @@ ROW = Alternative("slip", "row-left-out", "One row has been left out of a total.
 
 _SHIFTS = [Fraction(10) ** power for power in (1, -1, 2, -2, 3, -3)]
 _MOST_ROWS = 30
+_IN_FULL = Rounding(6)
 
 
 def _transposed(value: Fraction, places: int) -> Iterator[Fraction]:
@@ -48,8 +50,8 @@ def rows_left_out(methods: Methods, key: str) -> Iterator[Variant]:
     for method in methods.of(key):
         is_total = isinstance(method.tree, Call) and method.tree.function == "sum"
         column = methods.exact(method.inputs[0]) if is_total else None
-        if isinstance(column, Column) and len(column) <= _MOST_ROWS:
-            for cell in dict.fromkeys(filter(None, column)):
+        if isinstance(column, Column) and 2 < len(column) <= _MOST_ROWS:
+            for cell in dict.fromkeys(_IN_FULL.apply(as_fraction(cell)) for cell in column if cell):
                 yield from _variant(methods, ROW, key, formula("total - row", total=key, row=Constant(cell)))
 
 

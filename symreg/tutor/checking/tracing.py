@@ -19,19 +19,19 @@ from symreg.tutor.checking.claims import Claim, is_p_value
 from symreg.tutor.checking.findings import Cause
 from symreg.tutor.checking.habits import MOST_PLACES, Habit, Habits
 from symreg.tutor.checking.methods import Variant
+from symreg.tutor.checking.odds import Odds
 from symreg.tutor.checking.search import Calculator, Held, Own, Search, Step
 
-# Each line of enquiry gets this much of the calculator's effort, and a whole page no more than the last.
-_LIKELY_EFFORT, _UNLIKELY_EFFORT, _MISTAKE_EFFORT, _PAGE_EFFORT = 16_000, 5_000, 20_000, 400_000
+# Each line of enquiry gets this much of the calculator's effort. Once a page has taken `_CAUSES_EFFORT`,
+# mistakes get only a short look, and at `_PAGE_EFFORT` the search for roundings ends too.
+_LIKELY_EFFORT, _UNLIKELY_EFFORT, _MISTAKE_EFFORT, _SHORT_EFFORT = 12_000, 4_000, 12_000, 2_000
+_CAUSES_EFFORT, _PAGE_EFFORT = 36_000, 400_000
 
-# Try enough odd ways of rounding and one will hit any figure. So an unlikely one is believed only if
-# the figure is very near the truth, or if those tried so far hit few of the figures that are as near.
+# An odd way of rounding is believed if the figure is this near the truth, or else at these odds.
 _NEAR = Fraction(1, 500)
-_CHANCE = Fraction(1, 36)
+_ROUNDING_CHANCE, _SLIP_CHANCE = Fraction(1, 50), Fraction(1, 20)
 
-_ROUNDING_REACH = Fraction(
-    1, 5
-)  # rounding is combined with a mistake only if the mistake alone comes this near
+_ROUNDING_REACH = Fraction(1, 5)  # how near a mistake must come before rounding is tried with it
 _TELLING_DIGITS = 3  # fewer could come from almost any slip in an earlier step
 
 T = TypeVar("T")
@@ -122,7 +122,8 @@ class Trace:
     def by_likely_rounding(self) -> Step | None:
         if not self._figures:
             return None
-        habits = self._habits.likely(self._likely_places, max(figure.digits for figure in self._figures))
+        digits = 0 if self._from_table else max(figure.digits for figure in self._figures)
+        habits = self._habits.likely(self._likely_places, digits)
         step = self._first(chain.from_iterable(map(self._steps, self._within(_LIKELY_EFFORT, habits))))
         said = self._claim.value
         if step is None and isinstance(said, Figure):
@@ -139,21 +140,25 @@ class Trace:
             return self._first(steps)
         if not self._claim.work.sheet[self._claim.key].domain.holds(said.value):
             return None
-        distance = abs(said.value - meant.value)
-        near = distance <= _NEAR * abs(meant.value)
-        tried: set[int] = set()
-        hit: set[int] = set()
+        near = abs(said.value - meant.value) <= _NEAR * abs(meant.value)
+        odds, tried = Odds(said, meant.value), set()
         for step in steps:
-            if id(step.value) in tried or not isinstance(step.value, Fraction):
+            if id(step.value) in tried:
                 continue
             tried.add(id(step.value))
-            if distance / 2 <= abs(step.value - meant.value) <= 2 * distance:
-                hit.add(round(step.value / said.unit))
-            if not near and len(hit) * said.unit > _CHANCE * 3 * distance:
+            odds.note(step.value)
+            if not near and odds.exceed(_ROUNDING_CHANCE):
                 return None
             if (self._fits(step.value) or (near and _is_cut(said, step))) and step.is_consistent():
                 return step
         return None
+
+    def plainest(self, step: Step) -> Step:
+        """The same working, less each rounding that the figure does not need."""
+        for key in [each.key for each in step.story() if each.rounding]:
+            simpler = self._calculator.replayed(step, [key], {})
+            step = simpler if simpler and not simpler.exact and self._fits(simpler.value) else step
+        return step
 
     def by_finer_figure(self, key: str, figure: Figure) -> bool:
         """Whether the claim follows from some value that rounds to `figure`, the student's own for `key`."""
@@ -177,7 +182,9 @@ class Trace:
             for one, other in pairs
         )  # fmt: skip
 
-    def under(self, variants: Iterable[Variant], borrowed: Collection[str] = ()) -> list[Cause]:
+    def under(
+        self, variants: Iterable[Variant], borrowed: Collection[str] = (), odds: Odds | None = None
+    ) -> list[Cause]:
         """Each alternative that gives the figure, by itself or through a figure `borrowed` from it.
 
         All are tried without rounding. Rounding costs more, so it goes first to those that came nearest.
@@ -188,19 +195,22 @@ class Trace:
             for step in self._steps(habit, variant):
                 uses_borrowed = borrowed and any(each.key in borrowed for each in step.story())
                 if id(step.value) not in proper and (step.departs or uses_borrowed):
+                    if odds:
+                        odds.note(step.value)
                     yield step
 
         causes: dict[str, Cause] = {}
 
         def note(variant: Variant, steps: Iterable[Step]) -> None:
             if variant.alternative.id not in causes and (step := self._first(steps, keep_best=False)):
-                causes[variant.alternative.id] = Cause(variant.alternative, variant, step)
+                causes[variant.alternative.id] = Cause(variant.alternative, variant, self.plainest(step))
 
         near: list[tuple[float, Variant]] = []
-        for variant in self._within(_MISTAKE_EFFORT, variants):
+        effort = min(max(_CAUSES_EFFORT - self._calculator.effort, _SHORT_EFFORT), _MISTAKE_EFFORT)
+        for variant in self._within(effort, variants):
             if variant.alternative.id in causes:
                 continue
-            steps = list(owed(variant, Habit()))
+            steps = list(owed(variant, Habit(any_route=not odds)))
             note(variant, steps)
             if (gap := min((self._gap(step.value) for step in steps), default=inf)) <= _ROUNDING_REACH:
                 near.append((gap, variant))
@@ -209,7 +219,7 @@ class Trace:
         habits = list(self._habits.plain(list(dict.fromkeys(places))))
         rounds = [replace(habit, any_route=False) for habit in habits], habits
         tries = ((variant, habit) for each in rounds for _, variant in near for habit in each)
-        for variant, habit in self._within(_MISTAKE_EFFORT // (4 if causes else 1), tries):
+        for variant, habit in self._within(effort // (4 if causes or odds else 1), tries):
             note(variant, owed(variant, habit))
         return list(causes.values())
 
@@ -224,19 +234,29 @@ class Trace:
         gap = max(abs(figure.value - cell) for figure, cell in pairs)
         return float(gap / size) if gap < size else inf
 
+    @cached_property
     def mistakes(self) -> list[Cause]:
         """All the listed mistakes that fit. Failing those, slips in earlier steps."""
         key, said = self._claim.key, self._claim.value
         if isinstance(said, Bound) and not (said.low and said.high):
             return []
-        unwritten = [key] if isinstance(said, Bound) else list(self.unwritten)
+        vague = isinstance(said, Bound) or (isinstance(said, Figure) and said.digits < 2)
+        is_count = self._methods.role(key) == "fixed"
+        unwritten = (
+            [key] if vague and not is_count else list(self.unwritten)
+        )  # else something would fit by chance
         causes = self.under(
             chain(self._methods.variants("mistake", unwritten), slips.rows_left_out(self._methods, key))
         )
         causes += [Cause(slip) for slip in self._slips_in_figures()]
-        if not causes and isinstance(said, Figure) and said.digits >= _TELLING_DIGITS:
-            causes = self.under(self._earlier_slips(unwritten[1:], said.digits > _TELLING_DIGITS))
-        return causes
+        meant = self.meant()
+        if causes or not isinstance(said, Figure) or said.digits < _TELLING_DIGITS:
+            return causes
+        if not meant or not isinstance(meant.value, Fraction):
+            return []
+        odds = Odds(said, meant.value)
+        causes = self.under(self._earlier_slips(unwritten[1:], said.digits > _TELLING_DIGITS), odds=odds)
+        return [] if odds.exceed(_SLIP_CHANCE) else causes
 
     def _slips_in_figures(self) -> list[Alternative]:
         said, meant = self._claim.value, self.meant()

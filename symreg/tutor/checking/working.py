@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import islice
 
 from symreg.core.blocks import Block, Equation, Prose
 from symreg.core.columns import Column
@@ -14,7 +15,8 @@ from symreg.core.numbers import Number, as_fraction
 from symreg.core.numerals import Numeral, Style, to_digits
 from symreg.core.work import Given, Work
 from symreg.reading.claims import Figure
-from symreg.tutor.checking.habits import MOST_PLACES, Habit, Habits, Rounding
+from symreg.render.linear import linear
+from symreg.tutor.checking.habits import MOST_PLACES, Habits, Rounding
 from symreg.tutor.checking.methods import PROPER, Methods
 from symreg.tutor.checking.search import Calculator, Search, Step
 
@@ -49,6 +51,14 @@ def label(methods: Methods, key: str) -> Math:
     ):
         return Atom(key, "label")
     return maths(symbol)
+
+
+def named(methods: Methods, key: str) -> Text:
+    """As `label`, but in words where the quantity has no symbol of its own."""
+    name, quantity = label(methods, key), methods.quantities[key.removesuffix(PROPER)]
+    if name != Atom(quantity.key, "label"):
+        return (name,)
+    return ("terms" if quantity.key == "term" else quantity.meaning,)
 
 
 def _is_silent(step: Step) -> bool:
@@ -93,9 +103,11 @@ def line(methods: Methods, step: Step, rounding: Rounding | None) -> Equation:
         symbol = methods.quantities[step.key].symbol
         left = None if other or symbol is None else name
         equation = worked(Work(methods.sheet, given), tree, value, style, left, spell_sums=True)
-        note = text("in place of {name}", name=name) if other else ()
+        note = text("in place of {name}", name=label(methods, step.key)) if other else ()
     if rounding and cut:
         note = text("cut off to {figure}", figure=rounding.numeral(value).math)
+    if equation.links[1:] and linear(equation.left) == linear(equation.links[0][1]):  # Σxy = Σxy
+        equation = replace(equation, links=equation.links[1:])
     return replace(equation, note=note)
 
 
@@ -106,17 +118,13 @@ def _column(methods: Methods, step: Step) -> Prose:
     figures = [piece for numeral in numerals for piece in (", ", numeral.math)][1:]
     other = step.method if step.method and step.method.alternative else None
     name = symbolic(methods.sheet, Name(step.key))
-    return Prose(
-        text(
-            "{what}{how}: {figures}{more}",
-            what=text("{formula} in place of {name}", formula=symbolic(methods.sheet, other.tree), name=name)
-            if other
-            else text("Each {name}", name=name),
-            how=f", {step.rounding}" if step.rounding else "",
-            figures=tuple(figures),
-            more=", …" if len(step.written) > _MOST_CELLS else ".",
-        )
-    )
+    what = text("Each {name}", name=name)
+    if other and isinstance(other.tree, Name):
+        what = text("The {meaning}", meaning=methods.quantities[other.tree.key].meaning)
+    elif other:
+        what = text("{formula} in place of {name}", formula=symbolic(methods.sheet, other.tree), name=name)
+    how = f", {step.rounding}" if step.rounding else ""
+    return Prose((*what, f"{how}: ", *figures, ", …" if len(step.written) > _MOST_CELLS else "."))
 
 
 def lines(methods: Methods, last: Step, figure: Figure | None, cut: bool = False) -> Iterator[Block]:
@@ -128,8 +136,8 @@ def lines(methods: Methods, last: Step, figure: Figure | None, cut: bool = False
         if (step.own and rounding is None) or _is_silent(step):
             continue
         if not isinstance(step.value, Column):
-            copied = step.method and isinstance(step.method.tree, Name) and not step.method.alternative
-            if rounding or step is last or not copied:
+            copied = step.method and isinstance(step.method.tree, Name)
+            if not copied or (step is not last and (rounding or (step.method and step.method.alternative))):
                 yield line(methods, step, rounding)
         elif step is not last and (rounding or (step.method and step.method.alternative)):
             yield _column(methods, step)
@@ -145,11 +153,11 @@ def roundings(methods: Methods, last: Step) -> Text:
             name = (
                 text("each term")
                 if term
-                else text("each {name}" if column else "{name}", name=label(methods, step.key))
+                else text("each {name}", name=symbolic(methods.sheet, Name(step.key)))
+                if column
+                else named(methods, step.key)
             )
-            groups.setdefault(step.rounding, []).append(
-                (label(methods, step.key),) if not step.rounding else name
-            )
+            groups.setdefault(step.rounding, []).append(name if step.rounding else named(methods, step.key))
     parts: list[Text] = []
     for rounding, names in groups.items():
         some = (
@@ -174,9 +182,10 @@ def places_to_keep(calculator: Calculator, last: Step, figure: Figure) -> int | 
     route = {step.key: (step.method,) for step in last.story() if step.method}
     shown, enough = Rounding(figure.places), None
     for count in range(2 * MOST_PLACES, 0, -1):
-        habit = Habit(next(habits.plain([count])).roundings, any_route=False)
-        step = next(Search(calculator, {}, habit, route).to(last.key), None)
-        if not step or not isinstance(step.value, Fraction) or shown.apply(step.value) != shown.apply(right):
-            break
+        for habit in (next(habits.plain([count])), *islice(habits.last_step(Rounding(count)), 1)):
+            step = next(Search(calculator, {}, replace(habit, any_route=False), route).to(last.key), None)
+            value = step.value if step else None
+            if not isinstance(value, Fraction) or shown.apply(value) != shown.apply(right):
+                return enough
         enough = count
     return enough

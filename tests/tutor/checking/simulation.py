@@ -10,7 +10,13 @@ from decimal import ROUND_DOWN, Decimal, DecimalException
 from random import Random
 
 import symreg
-from tests.tutor.checking.students import KINDS, SpoiltPageError, Student
+from tests.tutor.checking import counts, fits
+from tests.tutor.checking.students import SpoiltPageError, Student
+
+KINDS = (
+    *(fits.line, fits.given_sums, fits.plane, fits.growth, fits.trend, fits.correlation, fits.ranks),
+    *(counts.goodness_of_fit, counts.table, counts.poisson, counts.normal, counts.one_variance),
+)
 
 NEEDED = {
     "honest page: accepted": 0.99,
@@ -20,6 +26,8 @@ NEEDED = {
     "listed mistake, whole page: named": 0.95,
     "listed mistake, last figure only: named": 0.95,
     "0.4% to 0.9% off: caught": 0.97,
+    "3% to 30% off: caught": 0.97,
+    "3% to 30% off: no cause made up": 0.90,
 }
 
 
@@ -76,8 +84,11 @@ def with_fault(problem, rng, slip):
     key = student.faulty_key
     if key not in student.page or key not in honest.page or not differs(student.page[key], honest.page[key]):
         raise SpoiltPageError
+    if key == "t_critical" and student.page[key] == -honest.page[key]:  # the other tail's, so no error
+        raise SpoiltPageError
     if any(figure != figure for figure in student.page.values()):  # scipy's answer to impossible df
         raise SpoiltPageError
+    problem.note = student.mistake or "slip", key
     return student, honest
 
 
@@ -125,7 +136,22 @@ def slightly_off(problem, rng):
     return {key: figure}, lambda check: {"0.4% to 0.9% off: caught": check["first_error"] == key}
 
 
-EXPERIMENTS = (honest_page, last_figure, one_error, mistake_on_page, mistake_behind_last_figure, slightly_off)
+def far_off(problem, rng):
+    """Only the last figure is given, and no method at all lies behind it."""
+    student, key = worked(problem, rng.choice([2, 3, 4]), rng.random()), rng.choice(problem.answers.split())
+    right = worked(problem, None, 0).page.get(key, Decimal(0))
+    figure = student.rounded(right * Decimal(1 + rng.choice([-1, 1]) * rng.uniform(0.03, 0.3)))
+    if not differs(figure, right):
+        raise SpoiltPageError
+    return {key: figure}, lambda check: {
+        "3% to 30% off: caught": check["first_error"] == key,
+        "3% to 30% off: no cause made up": not check["claims"][key]["mistakes"],
+    }
+
+
+EXPERIMENTS = (
+    honest_page, last_figure, one_error, mistake_on_page, mistake_behind_last_figure, slightly_off, far_off,
+)  # fmt: skip
 
 
 def trial(experiment, seed, number):
