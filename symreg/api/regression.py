@@ -189,7 +189,7 @@ def _curve(question: Question, wanted: Wanted, start: object, linearize: bool) -
         point = question.point(
             wanted.at, [name for name in names_in(model.curve) if name not in model.parameters]
         )
-        at = {name: value for name, value in point.items() if not isinstance(value, str)}
+        at = {name: value for name, value in point.values.items() if not isinstance(value, str)}
     answer = fit_curve(
         CurveProblem(
             model.response,

@@ -1,7 +1,7 @@
 """Coded variables: a line is fitted to x and y, and then put back into the question's own variables."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from symreg.core.blocks import Equation
@@ -13,13 +13,15 @@ from symreg.core.layout import lay_out, raised, times
 from symreg.core.markup import listed, maths
 from symreg.core.maths import Math, variable
 from symreg.core.numbers import Number
+from symreg.core.numerals import Style
 from symreg.core.page import ALWAYS, Page
 from symreg.core.sheets import Sheet, define
 from symreg.reading.expressions import read_equation
-from symreg.regression.inference import combination
+from symreg.regression.inference import combination, fewest_digits, predicted
 from symreg.regression.rearranging import isolate
 
 _BASES = {"ln": "exp(power)", "log10": "10^power", "log2": "2^power"}
+_SLIP = Fraction(1, 2000)  # the share by which a printed line may miss its own fitted values
 
 
 @dataclass(frozen=True)
@@ -32,12 +34,23 @@ class Code:
     inner: Expression
     origin: Number
     unit: Number
+    letter: str  # the coded variable as it is printed, such as u
+    label: str  # the original one as the question names it, where its column is only called x
 
-    def applied(self, value: Column | Number) -> Column | Number:
-        try:
-            return evaluate(self.written, lambda _: value)
-        except (UndefinedError, ZeroDivisionError):
-            raise InputError(f"--code: {self.coded} has no value for this {self.original}.") from None
+    @classmethod
+    def unchanged(cls, coded: str, name: str) -> "Code":
+        return cls(coded, name, Name(name), Name(name), Fraction(0), Fraction(1), name, name)
+
+    @property
+    def symbol(self) -> Math:
+        """The original variable. One whose letter now means something else is written as a capital."""
+        taken = self.label in {self.letter, *{"x", "y"} - {self.coded}} and self.written != Name(self.letter)
+        return variable(self.label.upper() if taken else self.label)
+
+    def laid_out(self, expression: Expression, hatted: bool = False) -> Math:
+        """An expression in the original variable, or with `hatted` in its predicted value."""
+        symbol = predicted(self.symbol) if hatted else self.symbol
+        return lay_out(expression, lambda part: symbol if isinstance(part, Name) else None)
 
     def of(self, key: str) -> Expression:
         """The code as a formula in `key`."""
@@ -49,13 +62,17 @@ class Code:
         return ways[0] if len(ways) == 1 else None
 
 
-def read_codes(typed: object, columns: Collection[str] = ()) -> dict[str, Code]:
-    """The codes of x and y, from "x = (year - 2007)/2" or several such. `columns` are the data's names."""
+def read_codes(typed: object, columns: Collection[str] = (), own_letters: bool = False) -> dict[str, Code]:
+    """The codes of x and y, from "x = (year - 2007)/2" or several such. `columns` are the data's names.
+
+    A code typed as u or v is printed as x or y, unless `own_letters`.
+    """
     items = typed if isinstance(typed, Iterable) and not isinstance(typed, str) else [typed]
     lines = [line for item in items for line in str(item).replace(";", "\n").splitlines() if line.strip()]
     codes: dict[str, Code] = {}
     for line in lines:
         code = _read_code(line, columns)
+        code = code if own_letters else replace(code, letter=code.coded)
         if codes.setdefault(code.coded, code) is not code:
             raise InputError(f"--code gives {code.coded} twice. Give one code for x and one for y.")
     return codes
@@ -64,17 +81,18 @@ def read_codes(typed: object, columns: Collection[str] = ()) -> dict[str, Code]:
 def _read_code(line: str, columns: Collection[str]) -> Code:
     left, right = read_equation(line, columns, "--code")
     names = names_in(right)
-    coded = left.key.lower() if isinstance(left, Name) else ""
+    letter = left.key if isinstance(left, Name) else ""
+    coded = letter.lower()
     if coded in ("u", "v") and len(names) == 1:
         coded = names[0].lower() if names[0].lower() in ("x", "y") else {"u": "x", "v": "y"}[coded]
     if coded not in ("x", "y") or len(names) != 1:
         raise InputError(
-            f"--code {line!r}: put x or y on the left and one original variable on the right, "
+            f"--code {line!r}: put x, y, u or v on the left and one original variable on the right, "
             'as in "x = (year - 2007)/2" or "y = log10(price)".'
         )
     try:
         inner, scale, shift = _straight_part(right)
-        return Code(coded, names[0], right, inner, -shift / scale, 1 / scale)
+        return Code(coded, names[0], right, inner, -shift / scale, 1 / scale, letter, names[0])
     except (UndefinedError, ZeroDivisionError):
         raise InputError(f"--code {line!r} cannot be undone: it multiplies or divides by 0.") from None
 
@@ -100,18 +118,10 @@ def _straight_part(expression: Expression) -> tuple[Expression, Number, Number]:
     return expression, Fraction(1), Fraction(0)
 
 
-def _name(codes: Mapping[str, Code], coded: str) -> Math:
-    """The original variable. One that shares its letter with a coded one is written as a capital."""
-    name = codes[coded].original if coded in codes else coded
-    return variable(name.upper() if coded in codes and name in ("x", "y") else name)
-
-
-def _laid_out(codes: Mapping[str, Code], coded: str, expression: Expression) -> Math:
-    return lay_out(expression, lambda part: _name(codes, coded) if isinstance(part, Name) else None)
-
-
-def _inner(codes: Mapping[str, Code], coded: str) -> Math:
-    return _laid_out(codes, coded, codes[coded].inner) if coded in codes else variable(coded)
+def both(codes: Mapping[str, Code], x: str = "x", y: str = "y") -> tuple[Code, Code]:
+    """The codes of x and of y. A variable that has none keeps its name."""
+    roles = {code.coded: code for code in codes.values()}
+    return roles.get("x") or Code.unchanged("x", x), roles.get("y") or Code.unchanged("y", y)
 
 
 def _scaled(expression: Expression, top: Number, bottom: Number = Fraction(1)) -> Expression:
@@ -123,41 +133,47 @@ def _shifted(expression: Expression, by: Number) -> Expression:
     return Binary("+" if by > 0 else "-", expression, Constant(abs(by))) if by else expression
 
 
+def _decoded_line(intercept: str, slope: str, x: Code, y: Code) -> Sheet:
+    start = _shifted(_scaled(Name(intercept), y.unit), y.origin)
+    if x.origin:
+        start = Binary("-" if x.origin > 0 else "+", start, _scaled(Name(f"{slope}_decoded"), abs(x.origin)))
+    rate = _scaled(Name(slope), y.unit, x.unit)
+    return Sheet(
+        define(f"{slope}_decoded", '"slope"', "slope in the original variables", rate),
+        define(f"{intercept}_decoded", '"intercept"', "intercept in the original variables", start),
+    )
+
+
 def decoding(codes: Mapping[str, Code], predicting: bool = False) -> Sheet:
     """`b1_decoded` and `b0_decoded`, from `b1` and `b0`.
 
     With `predicting` it also has `x0` from `x0_decoded`, which is to be given, and `y_hat_decoded` from `y_hat`.
     """
-    one, zero = Fraction(1), Fraction(0)
-    x_origin, x_unit = (codes["x"].origin, codes["x"].unit) if "x" in codes else (zero, one)
-    y_origin, y_unit = (codes["y"].origin, codes["y"].unit) if "y" in codes else (zero, one)
-    intercept = _shifted(_scaled(Name("b0"), y_unit), y_origin)
-    if x_origin:
-        intercept = Binary(
-            "-" if x_origin > 0 else "+", intercept, _scaled(Name("b1_decoded"), abs(x_origin))
-        )
-    quantities = [
-        define(
-            "b1_decoded", '"slope"', "slope in the original variables", _scaled(Name("b1"), y_unit, x_unit)
-        ),
-        define("b0_decoded", '"intercept"', "intercept in the original variables", intercept),
-    ]
-    if predicting:
-        x0 = codes["x"].of("x0_decoded") if "x" in codes else Name("x0_decoded")
-        y_hat = codes["y"].undone("y_hat") if "y" in codes else Name("y_hat")
-        predicted = maths('"predicted" ~ {y}', y=_name(codes, "y"))
-        quantities += [
-            define("x0_decoded", _name(codes, "x"), "original value to predict at", reported=False),
-            define("x0", "x_0", "value of x to predict at", x0, reported=False),
-            define("y_hat_decoded", predicted, "predicted value in the original variable", y_hat),
-        ]
-    return Sheet(*quantities)
+    x, y = both(codes)
+    line = _decoded_line("b0", "b1", x, y)
+    if not predicting:
+        return line
+    return Sheet(
+        line,
+        define("x0_decoded", x.symbol, "original value to predict at", reported=False),
+        define("x0", "x_0", "value of x to predict at", x.of("x0_decoded"), reported=False),
+        decoded_prediction(y.symbol, y.undone("y_hat")),
+    )
+
+
+def decoded_prediction(original: Math, way_back: Expression | None) -> Sheet:
+    symbol = maths('"predicted" ~ {y}', y=original)
+    return Sheet(define("y_hat_decoded", symbol, "predicted value in the original variable", way_back))
+
+
+def other_line_decoding(codes: Mapping[str, Code]) -> Sheet:
+    """`b_xy_decoded` and `a_xy_decoded`, for the line of x on y."""
+    x, y = both(codes)
+    return _decoded_line("a_xy", "b_xy", y, x)
 
 
 def write_codes(page: Page, codes: Mapping[str, Code]) -> None:
-    stated = [
-        maths("{a} = {b}", a=variable(key), b=_laid_out(codes, key, c.written)) for key, c in codes.items()
-    ]
+    stated = [maths("{a} = {b}", a=variable(c.letter), b=c.laid_out(c.written)) for c in codes.values()]
     page.say(
         "The working is in the coded {what} {codes}.",
         ALWAYS,
@@ -168,45 +184,69 @@ def write_codes(page: Page, codes: Mapping[str, Code]) -> None:
 
 def write_decoding(page: Page, codes: Mapping[str, Code]) -> None:
     """The section that gives the line, and any prediction, in the original variables."""
-    work = page.work
     page.section("In the original variables")
-    if work.defined("b0_decoded", "b1_decoded"):
-        x, y = (_laid_out(codes, key, codes[key].written) if key in codes else variable(key) for key in "xy")
-        line, exact = combination([(work.number("b0"), None), (work.number("b1"), x)], page.style)
-        page.add(
-            Equation(y, (("=" if exact else "≈", line),), ("the codes put into the line",)), "b0_decoded"
-        )
-    page.work_out("b1_decoded", "b0_decoded")
-    if work.defined("b0_decoded", "b1_decoded"):
-        terms = [(work.number("b0_decoded"), None), (work.number("b1_decoded"), _inner(codes, "x"))]
-        line, exact = combination(terms, page.style)
-        page.add(Equation(_inner(codes, "y"), (("=" if exact else "≈", line),)), "b0_decoded")
-        _write_without_logs(page, codes)
+    write_decoded_line(page, *both(codes))
     page.work_out("y_hat_decoded")
 
 
-def _logarithm(code: Code | None) -> str | None:
-    inner = code.inner if code else None
-    plain = isinstance(inner, Call) and inner.function in _BASES and isinstance(inner.arguments[0], Name)
-    return inner.function if plain and isinstance(inner, Call) else None
+def write_decoded_line(page: Page, x: Code, y: Code, keys: tuple[str, str] = ("b0", "b1")) -> None:
+    """`keys` are those of the intercept and slope of the coded line of `y` on `x`."""
+    work, style = page.work, page.style
+    intercept, slope = (f"{key}_decoded" for key in keys)
+    if not work.defined(intercept, slope, *keys):
+        page.work_out(slope, intercept)
+        return
+
+    def line(parts: tuple[Expression, Expression], keys: tuple[str, str], at: Number) -> Equation:
+        """With the digits that it needs `at` the middle of the data: at a calendar year the terms nearly cancel."""
+        a, b = map(work.number, keys)
+        tolerated = abs(a + b * at or b) * _SLIP
+        extra = fewest_digits(lambda n: abs(_slip(a, style, n) + _slip(b, style, n) * at) <= tolerated, style)
+        right, exact = combination([(a, None), (b, x.laid_out(parts[0]))], style, extra)
+        return Equation(y.laid_out(parts[1], hatted=True), (("=" if exact else "≈", right),))
+
+    mean = work.number(f"mean_{x.coded}") if work.defined(f"mean_{x.coded}") else Fraction(0)
+    note = ("the codes put into the line",)
+    page.add(replace(line((x.written, y.written), keys, mean), note=note), intercept)
+    page.work_out(slope, intercept)
+    page.add(line((x.inner, y.inner), (intercept, slope), x.origin + x.unit * mean), intercept)
+    if x.coded == "x" and page.wants(intercept):
+        _write_without_logs(page, x, y, mean)
 
 
-def _write_without_logs(page: Page, codes: Mapping[str, Code]) -> None:
-    """A line in log y is y = A·Bˣ, and a line in both logs is y = A·xᵇ."""
-    if (logarithm := _logarithm(codes.get("y"))) is None or not page.wants("b0_decoded"):
+def _slip(value: Number, style: Style, extra: int) -> Number:
+    return style.numeral(value, extra).value - value
+
+
+def _logarithm(code: Code) -> str | None:
+    match code.inner:
+        case Call(function, (Name(),)) if function in _BASES:
+            return function
+    return None
+
+
+def _write_without_logs(page: Page, x: Code, y: Code, mean: Number) -> None:
+    """A line in log y is y = A·Bˣ, and a line in both logs is y = A·xᵇ.
+
+    A shifted x keeps its code: B raised to a calendar year would magnify any rounding two thousand times.
+    """
+    if (logarithm := _logarithm(y)) is None:
         return
-    factor, base = (formula(_BASES[logarithm], power=key) for key in ("b0_decoded", "b1_decoded"))
-    shown = {"A": factor}
-    if _logarithm(codes.get("x")) == logarithm:
-        power = raised(_name(codes, "x"), page.number("b1_decoded"))
-    else:
-        shown["B"] = base
-    values = {letter: page.work.evaluate(tree) for letter, tree in shown.items()}
-    numbers = {letter: page.number(value) for letter, value in values.items() if isinstance(value, Number)}
-    if len(numbers) < len(shown):
+    work, style, power_law = page.work, page.style, _logarithm(x) == logarithm
+    logs: list[Expression] = [Name("b0_decoded"), Name("b1_decoded")]
+    exponent, middle = x.inner, x.origin + x.unit * mean
+    if x.origin and not power_law:
+        logs = [_shifted(_scaled(Name("b0"), y.unit), y.origin), _scaled(Name("b1"), y.unit)]
+        exponent, middle = x.written, mean
+    factor, base = (formula(_BASES[logarithm], power=log) for log in logs)
+    a, b = work.evaluate(factor), work.evaluate(logs[1] if power_law else base)
+    if not (isinstance(a, Number) and isinstance(b, Number)):
         return
-    for letter, tree in shown.items():
-        page.add(page.line(tree, letter), "b0_decoded")
-    if "B" in numbers:
-        power = raised(numbers["B"], _inner(codes, "x"))
-    page.add(Equation(_name(codes, "y"), (("≈", times(numbers["A"], power)),)), "b0_decoded")
+    page.add(page.line(factor, "A"), "b0_decoded")
+    if not power_law:
+        page.add(page.line(base, "B"), "b0_decoded")
+    leverage = middle if power_law else middle / b
+    extra = fewest_digits(lambda n: abs(_slip(b, style, n) * leverage) <= _SLIP, style)
+    second = style.numeral(b, extra).math
+    power = raised(x.symbol, second) if power_law else raised(second, x.laid_out(exponent))
+    page.add(Equation(predicted(y.symbol), (("≈", times(page.number(a), power)),)), "b0_decoded")

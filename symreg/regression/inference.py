@@ -1,6 +1,7 @@
 """The working that every regression shares: tests, intervals, the ANOVA table and prediction."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 
@@ -10,13 +11,13 @@ from symreg.core.equations import compared
 from symreg.core.expressions import Expression, added, formula
 from symreg.core.layout import minus, plus, times
 from symreg.core.markup import maths, text
-from symreg.core.maths import Accent, Atom, Math, Script, Text, negated
+from symreg.core.maths import Accent, Atom, Math, Ratio, Script, Text, negated
 from symreg.core.matrices import Rows, Vector, applied, dot
 from symreg.core.numbers import Number, approximate
-from symreg.core.numerals import Numeral, Style, constant, percent, to_digits
+from symreg.core.numerals import Numeral, Style, constant, percent, to_digits, whole
 from symreg.core.page import Page
 from symreg.core.plots import MOST_SKETCHED, Band, ResidualPlot
-from symreg.core.significance import RELATION_OF_TAIL, Tail, write_decision, write_density, write_look_up
+from symreg.core.significance import RELATION_OF_TAIL, Tail, write_decision, write_look_up
 from symreg.core.work import Work
 from symreg.regression.formulas import F_TEST, multiplier, prediction_intervals, t_test
 
@@ -38,12 +39,19 @@ def combination(
         exact &= numeral.exact
         if not coefficient:
             continue
-        part = numeral.math if term is None else term if abs(coefficient) == 1 else times(numeral.math, term)
+        part = numeral.math if term is None else term if abs(coefficient) == 1 else _multiple(numeral, term)
         if total is None:
             total = negated(part) if coefficient < 0 else part
         else:
             total = minus(total, part) if coefficient < 0 else plus(total, part)
     return total or maths("0"), exact
+
+
+def _multiple(numeral: Numeral, term: Math) -> Math:
+    """3x, and 3/x rather than 3 × (1/x)."""
+    if isinstance(term, Ratio) and term.top == whole(1) and isinstance(numeral.math, Atom):
+        return replace(term, top=numeral.math)
+    return times(numeral.math, term)
 
 
 def predicted(response: Math) -> Math:
@@ -61,16 +69,22 @@ def fitted_equation(
 
 def digits_to_predict(b: Vector, products: Rows, style: Style) -> int:
     """The extra digits without which the printed equation would miss its own fitted values, as a trend in
-    calendar years does. `products` is [X y]'[X y]. Rounding that the user asked for is kept.
+    calendar years does. `products` is [X y]'[X y].
     """
     square, (first, *_, total), squares = [row[:-1] for row in products[:-1]], products[0], products[-1][-1]
     spread = squares - total * total / first if first else squares
     tolerated = min(squares * _SLIP_IN_SIZE**2, (spread or squares) * _SLIP_IN_SPREAD**2)
-    for extra in range(_MOST_EXTRA_DIGITS if style == Style() else 0):
+
+    def predicts(extra: int) -> bool:
         slips = [approximate(style.numeral(each, extra).value - each) for each in b]
-        if dot(slips, applied(square, slips)) <= tolerated:
-            return extra
-    return 0
+        return dot(slips, applied(square, slips)) <= tolerated
+
+    return fewest_digits(predicts, style)
+
+
+def fewest_digits(enough: Callable[[int], bool], style: Style) -> int:
+    """The extra digits that a fitted equation needs. Rounding that the user asked for is kept."""
+    return next(filter(enough, range(_MOST_EXTRA_DIGITS if style == Style() else 0)), 0)
 
 
 def in_full(value: Number, style: Style, extra: int = 0) -> Numeral:
@@ -142,11 +156,25 @@ def confidence(page: Page) -> Math:
     return percent(1 - page.work.number("alpha"))
 
 
+def telling_apart(page: Page, low: Number, high: Number) -> Page:
+    """The page with digits enough for a narrow interval, which would otherwise read (1000, 1000)."""
+    style, width = page.style, high - low
+
+    def keeps_width(extra: int) -> bool:
+        return abs(style.numeral(high, extra).value - style.numeral(low, extra).value - width) * 10 <= width
+
+    finer = page.on(page.work)
+    if width and (extra := fewest_digits(keeps_width, style)):
+        finer.style = Style(style.numeral(max(abs(low), abs(high)), extra).digits)
+    return finer
+
+
 def write_interval(page: Page, name: str, tail: Tail, of: Text, kind: str = "confidence") -> None:
     low, high = f"{name}_low", f"{name}_high"
     if not page.work.defined(low, high):
         return
     write_once(page, multiplier(tail), "critical value" if tail == "two" else "an interval is two-sided")
+    page = telling_apart(page, page.work.number(low), page.work.number(high))
     page.work_out(low, high)
     page.conclude(
         "The {level} {kind} interval for {of} is $({low}, {high})$.",
@@ -176,6 +204,14 @@ def write_t_test(
         write_once(page, test.critical, "critical value")
         page.work_out(test.p)
         write_decision(page, test, finding if finding and not null else alternative)
+
+
+def inference_title(page: Page, key: str, tested: bool = True) -> str:
+    """What a coefficient's section holds, which under --find may be less than usual."""
+    test = tested and page.wants(f"t_{key}")
+    if page.wants(f"ci_{key}_low ci_{key}_high"):
+        return "Test and interval" if test else "Interval"
+    return "Test" if test else "Standard error"
 
 
 def hypotheses_of_zero(parameters: Sequence[Math]) -> Text:
@@ -214,9 +250,9 @@ def write_anova(page: Page, hypotheses: Text, finding: Text) -> None:
 
 
 def write_prediction_intervals(page: Page, tail: Tail, response: Text) -> None:
-    page.work_out("se_mean")
-    if page.work.defined("se_mean") and not page.work.number("se_pred") and not page.find:
+    if page.work.defined("se_pred") and not page.work.number("se_pred") and not page.find:
         return
+    page.work_out("se_mean")
     write_interval(page, "mean", tail, text("the mean of {y}", y=response))
     page.work_out("se_pred")
     write_interval(page, "pred", tail, text("a single new value of {y}", y=response), "prediction")
@@ -251,7 +287,3 @@ def prediction_bands(work: Work, grid: Column, heights: Column, leverages: Colum
 def grid_over(column: Column, points: int) -> Column:
     low, high = column.extremes()
     return Column(low + (high - low) * Fraction(i, points - 1) for i in range(points))
-
-
-def write_t_density(page: Page, key: str, tail: Tail) -> None:
-    write_density(page, t_test(key, tail))

@@ -8,19 +8,20 @@ from typing import TypeAlias
 from symreg.core.columns import Column
 from symreg.core.errors import InputError
 from symreg.core.expressions import Binary, Constant, Expression, Name, names_in, substitute
-from symreg.core.numbers import Number
+from symreg.core.maths import variable
 from symreg.reading.frames import Frame, Selection
 from symreg.reading.lists import read_assignments, read_items
 from symreg.reading.models import EquationModel, FormulaModel, read_model
 from symreg.reading.names import find_name, listed, meant
 from symreg.regression.coding import Code, read_codes
-from symreg.regression.linear.design import Design, Point, transformed, value_at
+from symreg.regression.linear.design import Design, transformed
 from symreg.regression.linear.terms import (
     declared_category,
     equation_regressors,
     formula_regressors,
     multipliers,
 )
+from symreg.regression.points import NewPoint, Setting
 from symreg.regression.trends import centring
 from symreg.regression.weights import weighted, with_weights
 
@@ -29,13 +30,14 @@ Model: TypeAlias = FormulaModel | EquationModel
 
 @dataclass(frozen=True)
 class Question:
-    """With a code, the model and the data are in the coded variables x and y."""
+    """With a code, the model and the data are in the coded variables, whose letters are the keys of `codes`."""
 
     model: Model
     data: Selection
     weights: Column | None = None
     codes: Mapping[str, Code] = field(default_factory=dict)
     originals: Mapping[str, Column] = field(default_factory=dict)  # each coded variable before coding
+    weighting: Expression | None = None  # the weights, in the data's columns
 
     def designs(self, model: Model | None = None) -> list[Design]:
         """One for each response; none for an equation that is not linear in its parameters."""
@@ -77,44 +79,41 @@ class Question:
             )
         return same[0]
 
-    def point(self, typed: object, names: Sequence[str]) -> Point:
+    def point(self, typed: object, names: Sequence[str]) -> NewPoint:
         """--at, as a value for each of `names`. A coded variable is given in its original units, or by its own name."""
-        asked = [self.codes[name].original if name in self.codes else name for name in names]
+        asked = [self.codes[name].label if name in self.codes else name for name in names]
         if isinstance(typed, Mapping) or (isinstance(typed, str) and "=" in typed):
-            known = list(
-                dict.fromkeys([*asked, *self.data.numbers, *self.data.categories, *["x"] * (len(names) == 1)])
-            )
-            values = {find_name(name, known): value for name, value in read_assignments(typed, "--at")}
+            known = [*asked, *self.data.numbers, *self.data.categories, *["x"] * (len(names) == 1)]
+            given = read_assignments(typed, "--at")
+            values = {find_name(name, list(dict.fromkeys(known))): value for name, value in given}
             if len(names) == 1 and "x" in values and "x" not in self.data.numbers:
                 values[asked[0]] = values["x"]
         else:
-            items = (
-                [str(typed)]
-                if len(names) == 1 and names[0] in self.data.categories
-                else read_items(typed, "--at")
-            )
+            one_level = len(names) == 1 and names[0] in self.data.categories
+            items = [str(typed)] if one_level else read_items(typed, "--at")
             values = dict(zip(asked, items, strict=True)) if len(items) == len(asked) else {}
-        example = ", ".join(f"{name}=…" for name in asked)
-        point: dict[str, Number | str] = {}
-        for name, original in zip(names, asked, strict=True):
-            if original in values:
-                point[name] = self._value(name, original, values[original])
+        settings = {}
+        for name, label in zip(names, asked, strict=True):
+            if (code := self.codes.get(name)) and label in values:
+                value = self.data.read_value(code.original, values[label], f"--at {label}")
+                settings[name] = Setting(code.symbol, value, self.originals[name], code)
             elif name in values:
-                point[name] = self.data.read_value(name, values[name], f"--at {name}")
+                settings[name] = self._setting(name, values[name])
             else:
+                example = ", ".join(f"{name}=…" for name in asked)
                 raise InputError(
                     f'--at needs one value for {"each of " * bool(asked[1:])}{listed(asked)}, as in "{example}".'
                 )
-        return point
+        return NewPoint(settings)
 
-    def _value(self, name: str, original: str, typed: str) -> Number | str:
-        if name in self.data.categories:
-            levels = self.data.categories[name].levels
-            if (level := meant(typed, levels)) is None:
-                raise InputError(f"--at: {name} has no level {typed!r}. Its levels are {listed(levels)}.")
-            return level
-        value = self.data.read_value(original, typed, f"--at {original}")
-        return value_at(self.codes[name].written, {original: value}) if name in self.codes else value
+    def _setting(self, name: str, typed: str) -> Setting:
+        if name not in self.data.categories:
+            value = self.data.read_value(name, typed, f"--at {name}")
+            return Setting(variable(name), value, self.data.numbers[name])
+        levels = self.data.categories[name].levels
+        if (level := meant(typed, levels)) is None:
+            raise InputError(f"--at: {name} has no level {typed!r}. Its levels are {listed(levels)}.")
+        return Setting(variable(name), level)
 
 
 def _parts(model: Model) -> Iterator[Expression]:
@@ -169,7 +168,7 @@ def _of_degree(model: Model, degree: int) -> Model:
 
 def _codes_of(frame: Frame, typed: object) -> dict[str, Code]:
     """With --x and --y there is no column called year, so there a code's variable means that list."""
-    codes = read_codes(typed, frame.names)
+    codes = read_codes(typed, frame.names, own_letters=True)
     for coded, code in codes.items():
         if code.original not in frame.names:
             column = coded if set(frame.names) == {"x", "y"} else frame.find(code.original)
@@ -180,12 +179,14 @@ def _codes_of(frame: Frame, typed: object) -> dict[str, Code]:
                 written=substitute(code.written, swaps),
                 inner=substitute(code.inner, swaps),
             )
-    return codes
+    if len({code.letter for code in codes.values()}) < len(codes):
+        raise InputError("--code gives both variables the same letter. Use x and y, or u and v.")
+    return {code.letter: code for code in codes.values()}
 
 
 def _default_model(frame: Frame, codes: Mapping[str, Code], apart: Collection[str]) -> tuple[Model, str]:
     """y on x, and a sentence that says which columns those are. Those `apart` hold the weights."""
-    chosen = {coded: code.original for coded, code in codes.items()}
+    chosen = {code.coded: code.original for code in codes.values()}
     others = [name for name in frame.variables if name not in apart and name not in chosen.values()]
     missing = [key for key in "xy" if key not in chosen]
     note = ""
@@ -211,6 +212,16 @@ def read_question(
     else:
         variables = [name for name in frame.variables if name not in apart]
         model, note = read_model(typed, list(dict.fromkeys([*names, *codes])), variables), ""
+    used = {name for part in _parts(model) for name in names_in(part)}
+    for letter, each in codes.items():
+        if (
+            letter in names
+            and letter not in (c.original for c in codes.values())
+            and {letter, each.original} <= used
+        ):
+            raise InputError(
+                f"--code: the model already uses a column called {letter}. Choose another letter."
+            )
     model = _in_codes(model, codes)
     model = model if degree is None else _of_degree(model, degree)
     used = {name for part in _parts(model) for name in names_in(part)}
@@ -218,6 +229,9 @@ def read_question(
         raise InputError(
             f"--code gives {min(idle)}, but the model uses neither that nor {codes[min(idle)].original}."
         )
+    if automatic and note and isinstance(model, FormulaModel):  # x is about to mean something else
+        (response,), (predictor, *_) = names_in(model.responses[0]), names_in(model.terms[0][0])
+        note = f"The column {predictor} is taken as the predictor, and {response} as the response."
     words = [name for name in names if name in used and name not in codes and not frame.is_numeric(name)]
     numbers, categories = _columns_of(model, words)
     raw = [codes[name].original if name in codes else name for name in numbers]
@@ -227,19 +241,24 @@ def read_question(
     data = replace(data, notes=(*filter(None, [note]), *data.notes))
     data, weight = weighted(data, weighting) if weighting else (data, None)
     if automatic:
-        codes = {"x": _automatic_code(model, numbers, data)}
+        centred = _automatic_code(model, numbers, data)
+        codes = {centred.letter: centred}
         model = _in_codes(model, codes)
     coded = {name: transformed(code.written, data) for name, code in codes.items()}
     originals = {name: data.numbers[code.original] for name, code in codes.items()}
-    return Question(model, replace(data, numbers={**data.numbers, **coded}), weight, codes, originals)
+    return Question(
+        model, replace(data, numbers={**data.numbers, **coded}), weight, codes, originals, weighting
+    )
 
 
 def _automatic_code(model: Model, numbers: Sequence[str], data: Selection) -> Code:
     responses = model.responses if isinstance(model, FormulaModel) else (model.response,)
     predictors = [name for name in numbers if not any(name in names_in(each) for each in responses)]
-    if len(predictors) != 1 or "x" in {*numbers, *data.categories} - {*predictors}:
-        raise InputError(
-            "--code auto centres the one numeric predictor and calls it x. "
-            'For this model write the code out, as in "x = year - 2007".'
-        )
-    return centring(predictors[0], data.numbers[predictors[0]])
+    if len(predictors) == 1:
+        code = centring(predictors[0], data.numbers[predictors[0]])
+        if code.letter not in {*numbers, *data.categories}:
+            return code
+    raise InputError(
+        "--code auto centres the one numeric predictor and calls it x, or u if it is x already. "
+        'For this model write the code out, as in "x = year - 2007".'
+    )

@@ -6,7 +6,6 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from unicodedata import normalize
 
-from symreg.core.answers import Answer
 from symreg.core.columns import Column, cross_products
 from symreg.core.errors import Undefined
 from symreg.core.markup import listed, maths, text
@@ -16,10 +15,11 @@ from symreg.core.numbers import Number, is_whole
 from symreg.core.page import ALWAYS, Page
 from symreg.core.plots import MOST_SKETCHED, Band, Curve, ScatterPlot
 from symreg.core.sheets import Quantity, Sheet
-from symreg.core.significance import Tail
+from symreg.core.significance import Tail, write_density
 from symreg.core.work import Given, Work
 from symreg.regression import formulas, inference
 from symreg.regression.pieces import Piece, assembled
+from symreg.regression.points import NewPoint
 
 TITLE = "Simple linear regression"
 
@@ -41,6 +41,7 @@ class LineProblem:
     both_lines: bool = False
     terms: tuple[Math, Math] | None = None  # x and y as mathematics, where one is such as ln(t)
     letters: str = "xy"  # others, where x or y already means something else, as in ln(y) on 1/x
+    point: NewPoint | None = None  # `at` as the question states it, which `line_piece` needs to write it out
 
     @property
     def names(self) -> dict[str, Text]:
@@ -93,6 +94,8 @@ def line_piece(problem: LineProblem) -> Piece:
     given |= {f"null_{key}": value for key, value in problem.nulls.items()}
     if not Work(formulas.SUMS, given, sums).number("Sxx"):
         given |= {"rank": 1, "df": Undefined(formulas.SAME_X)}
+        if problem.at == problem.x[0]:
+            sheet = sheet.using({"y_hat": "mean_y"})
     topics = ["simple", "variances", "anova"]
     if problem.at is not None:
         given["x0"] = problem.at
@@ -103,12 +106,8 @@ def line_piece(problem: LineProblem) -> Piece:
     return Piece(lambda page: _write(page, problem), sheet, given, sums, based_on, tuple(topics))
 
 
-def fit_line(problem: LineProblem) -> Answer:
-    return assembled(TITLE, [line_piece(problem)])
-
-
 def line_work(problem: LineProblem) -> Work:
-    return fit_line(problem).work
+    return assembled(TITLE, [line_piece(problem)]).work
 
 
 def write_legend(page: Page, names: Mapping[str, Text]) -> None:
@@ -122,17 +121,15 @@ def _write(page: Page, problem: LineProblem) -> None:
     write_legend(page, problem.names)
     write_sums(page)
     write_line(page, problem)
-    if problem.both_lines or {"b_xy", "a_xy"} & {*(page.find or ())}:
+    if problem.both_lines or (page.find and page.wants("b_xy")):
         _write_other_line(page, problem)
     if page.work.defined("b1"):
         _write_fit(page, problem)
         if inference.has_inference(page):
             _write_inference(page, problem)
-    if problem.at is not None:
-        page.section("Prediction at {at}", at=page.equals("x0"))
-        page.work_out(*["x0"] * ("x0" not in page.work.given), "y_hat")
+    if problem.point:
+        problem.point.write_prediction(page, "x0")
         if page.work.defined("y_hat"):
-            inference.write_extrapolation(page, problem.names["x"], problem.at, problem.x.extremes())
             inference.write_prediction_intervals(page, problem.tail, problem.names["y"])
 
 
@@ -150,7 +147,7 @@ def write_sums(page: Page) -> None:
     if columns := [column for about, column in sums.items() if page.wants(about)]:
         page.worksheet(columns, " ".join(sums))
     if not deviations:
-        page.section("Means and sums of squares")
+        page.section("Means and sums of squares" if page.wants("mean_x mean_y") else "Sums of squares")
         page.work_out("mean_x", "mean_y")
     page.work_out(*centred)
 
@@ -176,8 +173,8 @@ def write_line(page: Page, problem: LineProblem) -> None:
     page.work_out("b1", "b0")
     if not work.defined("b1"):
         page.say(
-            "Every line through the point of the means fits equally well. All that can be predicted is {y} at this one value "
-            "of {x}, by its mean.",
+            "Every line through the point of the means fits equally well. All that can be predicted is {y} "
+            "at this one value of {x}, by its mean.",
             "",
             **problem.names,
         )
@@ -216,13 +213,17 @@ def _write_other_line(page: Page, problem: LineProblem) -> None:
     extra = inference.digits_to_predict(b, submatrix(problem.products, (0, 2, 1), (0, 2, 1)), page.style)
     x, y = problem.symbols
     page.add(inference.fitted_equation(x, [(b[0], None), (b[1], y)], page.style, extra), "a_xy")
+    if not work.defined("b1"):
+        return
     page.say(
-        "Use this line to predict {x} from {y}. Both lines pass through the point of the means.",
+        "Use this line to predict {x} from {y}. Both lines pass through the point of the means, and the product "
+        "of their slopes is $r^2$:",
         "",
         **problem.names,
     )
-    if work.defined("b1"):
-        page.add(page.line("b1*b_xy", page.symbol("r2")))
+    slopes = Sheet(work.sheet, _lettered(replace(work.sheet["b1"], symbol="b_{yx}"), problem.letters))
+    renamed = page.on(Work(slopes, {key: work[key] for key in ("b1", "b_xy")}))
+    page.add(renamed.line("b1*b_xy", page.symbol("r2")))
 
 
 def _write_fit(page: Page, problem: LineProblem) -> None:
@@ -241,13 +242,18 @@ def _write_inference(page: Page, problem: LineProblem) -> None:
     }
     for key, name, finding in (("b1", "slope", related[problem.tail]), ("b0", "intercept", None)):
         parameter = maths(f"β_{key[1]}")
-        page.section(f"Test and interval for the {name}")
+        # A one-sided H₁ is a claim about one coefficient, and would make no sense for the other.
+        tested = problem.tail == "two" or key in (problem.nulls or ["b1"]) or bool(page.find)
+        page.section(f"{inference.inference_title(page, key, tested)} for the {name}")
         if key == "b1":
             page.say(inference.ASSUMPTIONS)
-        inference.write_t_test(page, key, parameter, problem.tail, finding)
+        if tested:
+            inference.write_t_test(page, key, parameter, problem.tail, finding)
+        else:
+            page.work_out(f"se_{key}")
         inference.write_interval(page, f"ci_{key}", problem.tail, (parameter,))
-        if key == "b1":
-            inference.write_t_density(page, key, problem.tail)
+        if key == "b1" and tested:
+            write_density(page, formulas.t_test(key, problem.tail))
     page.section("Analysis of variance")
     inference.write_anova(page, text("$H_0: β_1 = 0$ against $H_1: β_1 ≠ 0$."), related["two"])
 

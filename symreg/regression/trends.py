@@ -8,10 +8,10 @@ from math import comb
 
 from symreg.core.blocks import Equation
 from symreg.core.columns import LONG, Column
-from symreg.core.expressions import Binary, Constant, Expression, Name, added, formula, substitute
+from symreg.core.expressions import Binary, Constant, Expression, Name, added, substitute
 from symreg.core.layout import lay_out
 from symreg.core.markup import maths
-from symreg.core.maths import Math
+from symreg.core.maths import Math, variable
 from symreg.core.matrices import Vector
 from symreg.core.numbers import Number, as_fraction
 from symreg.core.page import Page
@@ -23,7 +23,6 @@ from symreg.regression.coding import Code
 from symreg.regression.inference import combination, digits_to_predict, predicted
 from symreg.regression.linear.design import Design
 from symreg.regression.linear.naming import Naming
-from symreg.regression.linear.terms import powers_of
 from symreg.regression.pieces import Piece
 
 
@@ -44,18 +43,17 @@ def centring(name: str, column: Column) -> Code:
     written: Expression = Name(name)
     if origin:
         written = Binary("-" if origin > 0 else "+", written, Constant(abs(origin)))
-    return Code(
-        "x", name, written if unit == 1 else Binary("/", written, Constant(unit)), Name(name), origin, unit
-    )
+    written = written if unit == 1 else Binary("/", written, Constant(unit))
+    return Code("x", name, written, Name(name), origin, unit, "u" if name == "x" else "x", name)
 
 
 def codes_piece(codes: Mapping[str, Code], data: Selection, originals: Mapping[str, Column]) -> Piece:
     """The opening of a coded solution: each code, and its values beside the original ones."""
     sheet, given = Sheet(), dict[str, Given]()
-    for coded in codes:
-        pair = (f"{coded}_original", coding._name(codes, coded)), (f"{coded}_coded", maths(coded))
+    for letter, code in codes.items():
+        pair = (f"{code.coded}_original", code.symbol), (f"{code.coded}_coded", variable(letter))
         sheet = Sheet(sheet, *(define(key, symbol, "column of data", reported=False) for key, symbol in pair))
-        given |= {pair[0][0]: originals[coded], pair[1][0]: data.numbers[coded]}
+        given |= {pair[0][0]: originals[letter], pair[1][0]: data.numbers[letter]}
 
     def write(page: Page) -> None:
         page.section("Coding")
@@ -65,50 +63,43 @@ def codes_piece(codes: Mapping[str, Code], data: Selection, originals: Mapping[s
     return Piece(write, sheet, given)
 
 
-def decoded_line(line: Piece, codes: Mapping[str, Code], at: Number | None) -> Piece:
-    """The line's own piece, with the way back."""
-    given = dict(line.given)
-    if at is not None and (code := codes.get("x")) and isinstance(code.inner, Name):
-        del given["x0"]  # so that it is worked out from the original value
-        given["x0_decoded"] = at * code.unit + code.origin
+def decoded_line(codes: Mapping[str, Code], x_name: str, y_name: str, both_lines: bool) -> Piece:
+    """The way back from a straight line in the coded variables."""
+    x, y = coding.both(codes, x_name, y_name)
 
     def write(page: Page) -> None:
-        line.write(page)
-        coding.write_decoding(page, codes)
+        page.section("In the original variables")
+        coding.write_decoded_line(page, x, y)
+        if both_lines or page.find:
+            page.section("The line of {x} on {y} in the original variables", x=x.symbol, y=y.symbol)
+            coding.write_decoded_line(page, y, x, ("a_xy", "b_xy"))
 
-    return replace(
-        line, write=write, sheet=Sheet(line.sheet, coding.decoding(codes, at is not None)), given=given
-    )
-
-
-def _degree(design: Design) -> int | None:
-    """That of a polynomial in x that has every power, in order."""
-    wanted = [powers_of(formula(f"x^{power}")) for power in range(len(design.regressors))]
-    return (
-        len(wanted) - 1
-        if [each.powers for each in design.regressors] == wanted and not design.offset
-        else None
-    )
+    return Piece(write, Sheet(coding.decoding(codes), coding.other_line_decoding(codes)))
 
 
-def _expanded(design: Design, codes: Mapping[str, Code]) -> Sheet:
+def _is_polynomial(design: Design) -> bool:
+    """In one variable, with every power in order."""
+    if len(design.variables) != 1 or not isinstance(design.variables[0], Name) or design.offset:
+        return False
+    wanted = [(), *(((design.variables[0], power),) for power in range(1, len(design.regressors)))]
+    return [each.powers for each in design.regressors] == wanted
+
+
+def _expanded(design: Design, x: Code, y: Code) -> Sheet:
     """Each coefficient of Σb((t − origin)/unit)^j once it is multiplied out, by the binomial theorem."""
     coefficients = Naming(design).coefficients
-    x_origin, x_unit = (codes["x"].origin, codes["x"].unit) if "x" in codes else (Fraction(0), Fraction(1))
     quantities = []
     for power, each in enumerate(coefficients):
         terms = []
-        for higher in range(power, len(coefficients) if x_origin else power + 1):
+        for higher in range(power, len(coefficients) if x.origin else power + 1):
             term: Expression = Name(coefficients[higher].key)
             if (ways := comb(higher, power)) > 1:
                 term = Binary("*", Constant(Fraction(ways)), term)
             if higher > power:
-                term = Binary("*", term, _power(-x_origin, higher - power))
-            terms.append(Binary("/", term, _power(x_unit, higher)) if higher and x_unit != 1 else term)
-        value = added(terms)
-        if code := codes.get("y"):
-            value = value if code.unit == 1 else Binary("*", Constant(code.unit), value)
-            value = Binary("+", Constant(code.origin), value) if code.origin and not power else value
+                term = Binary("*", term, _power(-x.origin, higher - power))
+            terms.append(Binary("/", term, _power(x.unit, higher)) if higher and x.unit != 1 else term)
+        value = added(terms) if y.unit == 1 else Binary("*", Constant(y.unit), added(terms))
+        value = Binary("+", Constant(y.origin), value) if y.origin and not power else value
         symbol = maths("{b} ′", b=each.symbol)
         quantities.append(
             define(f"{each.key}_decoded", symbol, "coefficient in the original variables", value)
@@ -120,17 +111,15 @@ def _power(base: Number, exponent: int) -> Expression:
     return Constant(base) if exponent == 1 else Binary("^", Constant(base), Constant(Fraction(exponent)))
 
 
-def decoding_piece(design: Design, codes: Mapping[str, Code], predicting: bool) -> Piece:
+def decoding_piece(design: Design, codes: Mapping[str, Code]) -> Piece:
     """A polynomial is multiplied out in the original variables; any other model has its codes put in."""
-    plain = design.response == Name("y") or "y" not in codes
-    coefficients = _expanded(design, codes) if _degree(design) and plain else Sheet()
-    prediction = coding.decoding(codes, True).only("y_hat_decoded") if predicting and plain else Sheet()
-    if not any(each.formula for each in prediction.values()) or not isinstance(design.response, Name):
-        prediction = Sheet()
+    x, y = coding.both(codes)
+    plain = design.response == Name(y.letter) or y not in codes.values()
+    coefficients = _expanded(design, x, y) if _is_polynomial(design) and plain else Sheet()
 
     def put_in(expression: Expression, inner: bool = False) -> Math:
         swaps = {coded: code.inner if inner else code.written for coded, code in codes.items()}
-        names = {code.original: coding._name(codes, coded) for coded, code in codes.items()}
+        names = {code.original: code.symbol for code in codes.values()}
         return lay_out(
             substitute(expression, swaps),
             lambda part: names.get(part.key) if isinstance(part, Name) else None,
@@ -153,7 +142,6 @@ def decoding_piece(design: Design, codes: Mapping[str, Code], predicting: bool) 
         page.work_out(*coefficients)
         if coefficients and page.work.defined(*coefficients) and page.wants(""):
             page.add(multiplied_out(page))
-        page.work_out(*(prediction if "y" in codes else ()))
 
     def multiplied_out(page: Page) -> Equation:
         """In the original variable the terms nearly cancel, so the coefficients need many more digits."""
@@ -166,4 +154,4 @@ def decoding_piece(design: Design, codes: Mapping[str, Code], predicting: bool) 
         )
         return Equation(predicted(put_in(design.response, True)), (("=" if exact else "≈", right),))
 
-    return Piece(write, Sheet(coefficients, prediction))
+    return Piece(write, coefficients)

@@ -40,7 +40,7 @@ def test_a_line_in_logs_is_a_power_law():
     page = Page(work, Style())
     write_decoding(page, read_codes(codes))
     curve = page.sections[0].blocks[-2]
-    assert (linear(curve.left), linear(curve.links[0][1])) == ("w", "100t^1.5")
+    assert (linear(curve.left), linear(curve.links[0][1])) == ("ŵ", "100t^1.5")
 
 
 @pytest.mark.parametrize("codes", ["x = 3", "z = t - 1", "x = s + t", "x = 0*t", "x = t; x = 2t"])

@@ -83,6 +83,9 @@ def write_elimination(page: Page, problem: LinearProblem) -> None:
 def _write_by_formula(page: Page, problem: LinearProblem) -> None:
     first, *others = problem.coefficients
     sheet = page.work.sheet
+    if len(others) == 1 and not problem.design.intercept:
+        page.work_out(first.key, others[0].key)
+        return
     reduced = [key for key in sheet if any(key in sheet[each.key].inputs for each in others)]
     if others:
         page.say(

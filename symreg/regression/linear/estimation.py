@@ -89,10 +89,12 @@ def write_worksheet(page: Page, problem: LinearProblem) -> None:
     wanted = [problem.naming.total(y=1)[0]] * problem.design.centred + [
         problem.entry(*pair) for pair in pairs
     ]
+    inverted = page.wants(_inverse_keys(problem)) and not problem.by_hand  # which takes every sum in X'X
     summed = {
         key: total.arguments[0]
         for key in wanted
-        if page.wants(key) and isinstance(total := sheet[key].formula, Call)
+        if (page.wants(key) or (inverted and key != problem.entry(size, size)))
+        and isinstance(total := sheet[key].formula, Call)
     }
     data: list[Expression] = [Name(key) for key in (*problem.naming.keys.values(), "y", "w") if key in sheet]
     columns = list(dict.fromkeys([*data, *summed.values()]))
@@ -120,30 +122,35 @@ def write_coefficients(page: Page, problem: LinearProblem) -> None:
     square, cross = problem.product_names
     page.say(
         "The normal equations are ${a} {b} = {c}$, where {order}.",
+        _inverse_keys(problem) if problem.in_matrices else keys,
         a=square,
         b=problem.letters[2],
         c=cross,
         order=_order(problem),
     )
     if problem.in_matrices:
-        places = range(len(problem.coefficients))
-        about = " ".join(problem.inverse_key(i, j) for i in places for j in places)
         write_matrix_solution(
             page,
             fit.xtx,
             fit.xty,
             fit.inverse,
             fit.solution,
-            about,
+            _inverse_keys(problem),
             design.weights is not None,
             problem.letters,
         )
     else:
         page.say(
-            "With {size} unknowns the matrices are too large to print{hint}. Their solution is in the table below.",
+            "With {size} unknowns the matrices are too large to print{hint}. The solution follows.",
+            keys,
             size=len(problem.coefficients),
             hint=" unasked (--method matrix prints them)" * (len(problem.coefficients) <= MOST_ON_REQUEST),
         )
+
+
+def _inverse_keys(problem: LinearProblem) -> str:
+    places = range(len(problem.coefficients))
+    return " ".join(problem.inverse_key(i, j) for i in places for j in places)
 
 
 def _order(problem: LinearProblem) -> Text:
@@ -183,7 +190,6 @@ def _write_dependencies(page: Page, problem: LinearProblem, about: str) -> None:
     if problem.in_matrices:
         page.say("Here {order}.", order=_order(problem))
         write_matrix(page, square, fit.xtx, "", sums=True)
-        write_matrix(page, cross, upright(fit.xty), "", sums=True)
     relations: list[Math] = []
     for column, parts in fit.dependencies.items():
         terms = [(part, each.term) for part, each in zip(parts, problem.coefficients, strict=True)]
@@ -206,8 +212,14 @@ def _write_dependencies(page: Page, problem: LinearProblem, about: str) -> None:
         free=listed([*free]),
     )
     if problem.in_matrices:
-        write_matrix(page, maths("C"), fit.inverse, "")
-    write_matrix(page, maths("{b} = C {cross}", b=problem.letters[2], cross=cross), upright(fit.solution), "")
+        weighted = design.weights is not None
+        write_matrix_solution(
+            page, None, fit.xty, fit.inverse, fit.solution, "", weighted, problem.letters, maths("C")
+        )
+    else:
+        write_matrix(
+            page, maths("{b} = C {cross}", b=problem.letters[2], cross=cross), upright(fit.solution), ""
+        )
     write_matrix(page, maths('"shortest" ~ {b}', b=problem.letters[2]), upright(fit.shortest_solution), "")
     page.say("Every solution gives the same fitted values, and so the same SSE and $R^2$.")
-    page.work_out(*about.split())
+    page.work_out(*sorted(about.split(), key=page.work.defined))

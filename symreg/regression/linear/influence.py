@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from symreg.core.blocks import Equation
 from symreg.core.columns import Column
 from symreg.core.equations import stated
+from symreg.core.errors import Undefined
 from symreg.core.expressions import Name
-from symreg.core.markup import Hole, listed, maths, text
+from symreg.core.markup import Hole, listed, text
 from symreg.core.numbers import Number, approximate, sqrt
 from symreg.core.page import Page
 from symreg.core.sheets import Sheet, define
@@ -21,13 +21,14 @@ _MOST_EXACT_STEPS = 6000  # rows × unknowns², past which floats pick out the r
 _STANDING_OUT = 4  # rows by each measure
 _MOST_INFLATION = 10**8  # a column more nearly dependent than this would spoil a floating-point QR
 _MANY_ROWS = 100  # from here on, standardized residuals beyond 2 are too common to mention
-_MEASURES = ("residual_e", "leverage", "standardized", "studentized", "cooks_d")
+_MEASURES = ("residual_i", "leverage", "standardized", "studentized", "cooks_d")
 
 _THROUGH_A_POINT = "the fit is perfect, or is forced through one of the points"
 INFLUENCE = Sheet(
-    define("leverage", "h", "leverages", reported=False),
+    define("residual_i", "e_i", "residuals", "residual_e", reported=False),
+    define("leverage", "h_i", "leverages", reported=False),
     define(
-        "standardized", "r_i", "standardized residuals", "residual_e/(s*sqrt(1 - leverage))",
+        "standardized", "r_i", "standardized residuals", "residual_i/(s*sqrt(1 - leverage))",
         undefined=_THROUGH_A_POINT, reported=False,
     ),
     define(
@@ -35,7 +36,7 @@ INFLUENCE = Sheet(
         undefined="without one of the points the fit would be perfect", reported=False,
     ),
     define(
-        "cooks_d", "D", "Cook's distances", "standardized^2*leverage/(rank*(1 - leverage))",
+        "cooks_d", "D_i", "Cook's distances", "standardized^2*leverage/(rank*(1 - leverage))",
         undefined=_THROUGH_A_POINT, reported=False,
     ),
     define("max_leverage", "h_{max}", "largest leverage", "largest(leverage)"),
@@ -99,20 +100,38 @@ class Examined:
         self.work = Work(work.sheet, {**given, **{key: work[key] for key in ("s", "df", "rank")}})
 
 
+def _write_formulas(page: Page, design: Design, examined: Examined, numbers: list[int]) -> None:
+    """Each measure, worked for the row with the largest standardized residual."""
+    if "b_xy" in page.work:
+        leverage = text("$h_i = {h}$", h=page.symbol("1/n + (x - mean_x)^2/Sxx"))
+    else:
+        inverse = (
+            "C" if design.fit.dependencies else "(X ′ X)^{-1}" if design.weights is None else "(X ′ W X)^{-1}"
+        )
+        weight = "" if design.weights is None else "w_i"
+        leverage = text(f"$h_i = {weight} x_i ′ {inverse} x_i$, where $x_i ′$ is its row of $X$")
+    sizes = list(map(abs, examined.work.column("standardized")))
+    place = sizes.index(max(sizes))
+    page.say(
+        "The leverage of row $i$ is {leverage}. The leverages add up to the rank, which is the number of "
+        "coefficients estimated. For row {row}:",
+        "leverage",
+        leverage=leverage,
+        row=numbers[place],
+    )
+    names = {"standardized": "standardized", "studentized": "studentized", "cooks_d": "Cook's distance"}
+    for key, name in names.items():
+        if isinstance(value := examined.work[key], Undefined):
+            page.say("There are no {name} residuals: {reason}.", "leverage", name=name, reason=value.reason)
+        else:
+            line = page.on(examined.work).line(key, page.symbol(key), row=place)
+            page.add(replace(line, note=(name,)), "leverage")
+
+
 def write_influence(page: Page, design: Design, examined: Examined) -> None:
     numbers = [int(design.data.rows[row]) for row in examined.rows]
     page.section("Residual analysis: unusual observations")
-    page.say(
-        "A row's leverage is $h = {formula}$, where $x ′$ is its row of $X$. From that come:",
-        formula=maths("x ′ (X ′ X)^{-1} x" if design.weights is None else "w x ′ (X ′ W X)^{-1} x"),
-    )
-    for key, name in (
-        ("standardized", "standardized"),
-        ("studentized", "studentized"),
-        ("cooks_d", "Cook's distance"),
-    ):
-        if written := INFLUENCE[key].formula:
-            page.add(Equation(page.symbol(key), (("=", page.symbol(written)),), (name,)))
+    _write_formulas(page, design, examined, numbers)
     measures = {key: examined.work.column(key) for key in _MEASURES if examined.work.defined(key)}
     places = list(range(len(numbers)))
     if len(places) > MOST_ROWS:
@@ -132,7 +151,7 @@ def write_influence(page: Page, design: Design, examined: Examined) -> None:
         page.add(stated(page.symbol(key), page.work.number(key), page.style, key), key)
     if examined.forced:
         page.say(
-            "{rows} leverage 1: the fit is forced through such a point, which so has no standardized residual.",
+            "{rows} leverage 1. The fit is forced through such a point, so it has no standardized residual.",
             rows=_having([int(design.data.rows[row]) for row in examined.forced]),
         )
     _write_flags(
@@ -151,18 +170,20 @@ def _write_flags(
     limits: dict[str, tuple[Number, str]] = {
         "standardized": (
             Fraction(2 if design.n < _MANY_ROWS else 3),
-            "a standardized residual larger in size than {limit}, which marks a possible outlier",
+            "a standardized residual larger in size than {limit}, the sign of a possible outlier",
         ),
         "leverage": (
             2 * rank / design.n,
-            "a leverage above twice the average, {limit}, which marks unusual predictors",
+            "a leverage above {limit} (twice the average), the sign of unusual predictors",
         ),
         "cooks_d": (
             Fraction(1),
-            "a Cook's distance above {limit}, which marks a strong influence on the fit",
+            "a Cook's distance above {limit}, the sign of a strong influence on the fit",
         ),
     }
     for key, (limit, meaning) in limits.items():
+        if key == "leverage" and limit >= 1:  # no leverage can be so large
+            continue
         beyond = [row for row, value in zip(rows, measures[key], strict=True) if abs(value) > limit]
         forced = key == "leverage" and page.work.number("max_leverage") == 1
         subject = _having(beyond) if beyond else "No other row has" if forced else "No row has"

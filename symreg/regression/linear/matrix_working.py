@@ -90,14 +90,15 @@ def write_matrix_solution(
     about: str,
     weighted: bool = False,
     letters: tuple[str | Math, ...] = ("X", "y", "b"),
+    inverse_name: Math | None = None,
 ) -> None:
-    """X'X and X'y, the inverse, and b as their product. `xtx` is None where a question gives only the inverse."""
+    """X'X and X'y, the inverse, and b as their product. `xtx` is None where X'X is not to be printed."""
     if not page.wants(about):
         return
     style, right, answer = page.style, upright(xty), upright(b)
     result, by_hand = rounded(answer, style), _over_one_divisor(inverted)
     square, cross = product_names(weighted, *letters[:2])
-    inverse_name = maths("({square})^{-1}", square=square)
+    inverse_name = inverse_name or maths("({square})^{-1}", square=square)
 
     def inverse_with(extra: int) -> Printed:
         decimals = rounded(inverted, style, extra)

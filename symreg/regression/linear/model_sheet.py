@@ -1,7 +1,7 @@
 """The sheet of a linear model: sums, coefficients, the inverse, sums of squares and inference."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import combinations_with_replacement
@@ -10,7 +10,7 @@ from symreg.core.columns import LONG
 from symreg.core.errors import Undefined
 from symreg.core.expressions import Binary, Call, Expression, Name, added, formula
 from symreg.core.markup import maths
-from symreg.core.maths import Accent, Math
+from symreg.core.maths import Accent, Math, Script
 from symreg.core.numbers import Number, approximate, common_denominator
 from symreg.core.sheets import Domain, Quantity, Sheet, define
 from symreg.core.significance import Tail
@@ -95,6 +95,14 @@ def _cross(a: str, b: str, c: str, d: str) -> Expression:
     return Binary("-", _times(a, b), _times(c, d))
 
 
+def _barred(symbol: Math) -> Math:
+    return (
+        replace(symbol, base=Accent(symbol.base, "bar"))
+        if isinstance(symbol, Script)
+        else Accent(symbol, "bar")
+    )
+
+
 class ModelSheet:
     """Fills `sheet`, `given` and `known`. No value is worked out until it is read."""
 
@@ -137,6 +145,11 @@ class ModelSheet:
                 self._add(
                     define(key, naming.total_symbol(summed), "column total", Call("sum", (summed,))), value
                 )
+        for variable, key in naming.keys.items():
+            total, count = naming.total(((variable, 1),))[0], naming.total()[0]
+            if any(total == name for name, _ in totals):
+                mean = formula("a/b", a=total, b=count)
+                self._parts.append(define(f"mean_{key}", _barred(naming.symbols[key]), "mean", mean))
 
     def _inverse(self) -> None:
         problem, places = self._problem, range(self._size)
@@ -173,6 +186,14 @@ class ModelSheet:
         plain = [each.powers for each in self._design.regressors][1:] == [
             ((v, 1),) for v in self._design.variables
         ]
+        if size == 2 and not self._design.intercept:  # Cramer's rule: there are no means to take away
+            entry = problem.entry
+            divisor = _cross(entry(0, 0), entry(1, 1), entry(0, 1), entry(0, 1))
+            pairs = ((0, 1), (1, 0))
+            return [
+                Binary("/", _cross(entry(j, j), entry(i, 2), entry(0, 1), entry(j, 2)), divisor)
+                for i, j in pairs
+            ]
         labels = [*("x" if plain and size == 2 else each.index for each in problem.coefficients), "y"]
         letter = "S" if self._design.intercept else "A"
 
@@ -255,7 +276,7 @@ class ModelSheet:
         residuals = "sum(residual^2)" if design.weights is None else "sum(w*residual^2)"
         several = self.given["k"] != 1
         self._parts += [
-            define("mean_y", Accent(problem.naming.symbols["y"], "bar"), "mean of y", formula("a/b", a=total, b=count)),
+            define("mean_y", _barred(problem.naming.symbols["y"]), "mean of y", formula("a/b", a=total, b=count)),
             define("SST", "SST", "total sum of squares", about_mean(squares), NONNEGATIVE),
             define("SSR", "SSR", "regression sum of squares", about_mean("bXy"), NONNEGATIVE),
             define(

@@ -15,6 +15,7 @@ from symreg.regression.linear.fitted_model import write_fitted_model
 from symreg.regression.linear.matrix_working import write_matrix
 from symreg.regression.linear.model_sheet import LinearProblem, ModelSheet
 from symreg.regression.linear.naming import Coefficient
+from symreg.regression.linear.terms import ONE, Dummy, Regressor
 from symreg.regression.pieces import Piece
 
 _MOST_TESTED_IN_FULL = 3  # slopes; more are tested in one table
@@ -66,8 +67,8 @@ def _write(page: Page, problem: LinearProblem) -> None:
     write_worksheet(page, problem)
     write_coefficients(page, problem)
     write_fitted_model(page, problem)
-    squares = "residual^2" if problem.design.weights is None else "w*residual^2"
-    inference.write_residuals(page, ["y", "fitted", "residual", squares])
+    squares = ["residual^2"] if problem.design.weights is None else ["w", "w*residual^2"]
+    inference.write_residuals(page, ["y", "fitted", "residual", *squares])
     _write_fit(page, problem)
     if inference.has_inference(page):
         _write_f_test(page, problem)
@@ -83,20 +84,20 @@ def _write_fit(page: Page, problem: LinearProblem) -> None:
     if not problem.in_matrices:
         page.work_out("n", *(problem.naming.total(y=power)[0] for power in (1, 2)))
     page.work_out("bXy", "SST", "SSR", "SSE", "r2")
-    if design.centred:
+    if design.centred and design.variables:
         inference.write_explained(page, "model", (lay_out(design.target),))
-    else:
+    elif not design.centred:
         page.caution(
             "With no intercept, SST is measured about 0 and not about the mean. This uncentred $R^2$ "
             "cannot be compared with that of a model that has an intercept.",
             "r2",
         )
     page.section("Standard error of the estimate")
-    page.work_out(
-        "k",
-        note=f"{'independent ' * bool(design.fit.dependencies)}terms{' besides the intercept' * design.centred}",
+    counted = (
+        "independent " * bool(design.fit.dependencies) + "terms" + " besides the intercept" * design.centred
     )
-    page.work_out("df", "MSE", "s", "r2_adj")
+    page.work_out("k", note=f"the number of {counted}")
+    page.work_out("df", "MSE", "s", "df_total", "r2_adj")
 
 
 def _write_f_test(page: Page, problem: LinearProblem) -> None:
@@ -108,7 +109,7 @@ def _write_f_test(page: Page, problem: LinearProblem) -> None:
     page.say(
         inference.ASSUMPTIONS
         if design.weights is None
-        else "The errors are assumed to be independent and normal, with mean 0."
+        else "The errors are assumed to be independent and normal, with mean 0 and variance $frac(σ^2)(w)$."
     )
     hypotheses = inference.hypotheses_of_zero([each.parameter for each in slopes])
     if design.fit.dependencies:
@@ -137,9 +138,32 @@ def _write_standard_errors(page: Page, problem: LinearProblem) -> None:
     page.work_out(*(f"se_{each.key}" for each in problem.coefficients))
 
 
+def _group_comparison(design: Design, regressor: Regressor) -> Text | None:
+    """What a dummy's coefficient measures, where that can be said simply."""
+    if len(design.category_names) > 1 or not regressor.dummies:
+        return None
+    (dummy,), part = regressor.dummies, regressor.numeric_part
+    base = design.data.categories[dummy.name].levels[0]
+    crossed = any(each.dummies and each.numeric_part != ONE for each in design.regressors)
+    lines = len({each.numeric_part for each in design.regressors} - {ONE}) == 1
+    if Dummy(dummy.name, base) in design.variables or (crossed and not lines):
+        return None
+    if part != ONE:
+        what = text("the slope on {x}", x=lay_out(part))
+    else:
+        what = text("the intercept" if crossed else "the mean of {y}", y=lay_out(design.target))
+    held = ", with the other predictors held fixed" * bool(design.numeric_names and not crossed)
+    return text(
+        "{what} differs between {name} = {level} and {name} = {base}{held}",
+        what=what, name=dummy.name, level=dummy.level, base=base, held=held,
+    )  # fmt: skip
+
+
 def _finding(problem: LinearProblem, coefficient: Coefficient) -> Text | None:
     if coefficient.regressor.is_constant or coefficient.term is None or problem.tail != "two":
         return None
+    if comparison := _group_comparison(problem.design, coefficient.regressor):
+        return comparison
     others = sum(not each.regressor.is_constant for each in problem.coefficients) > 1
     return text(
         "{term} helps to predict {y}" + ", given the other terms" * others,
@@ -157,7 +181,9 @@ def _write_t_tests(page: Page, problem: LinearProblem) -> None:
         each for each in estimable if page.find or each.key in problem.nulls or (few and each in slopes)
     ]
     for each in in_full:
-        page.section("Test and interval for {parameter}", parameter=each.parameter)
+        if not page.wants(f"t_{each.key} ci_{each.key}_low ci_{each.key}_high") and problem.in_matrices:
+            continue
+        page.section(inference.inference_title(page, each.key) + " for {beta}", beta=each.parameter)
         finding = _finding(problem, each)
         inference.write_t_test(page, each.key, each.parameter, problem.tail, finding, not problem.in_matrices)
         inference.write_interval(page, f"ci_{each.key}", problem.tail, (each.parameter,))
@@ -182,6 +208,7 @@ def _table(page: Page, problem: LinearProblem, columns: dict[str, Text], caption
             *(inference.cell(page, key.format(each.key)) for key in columns),
         )
         for each in problem.coefficients
+        if page.work.defined(each.key)
     )
     return Table(((), ("Term",), *columns.values()), rows, labels=2, caption=caption)
 

@@ -36,6 +36,11 @@ class Coefficient:
         return term
 
 
+def is_free_letter(name: str) -> bool:
+    """Whether a straight line's formulas can use the name in place of x or y, with no clash."""
+    return len(name) == 1 and name in "cfglquvzABGHLMNPQTUVWXYZ"
+
+
 def _own_letter(each: Variable) -> Math | None:
     if not isinstance(each, Name) or each.key[:1] in _TAKEN_LETTERS:
         return None

@@ -1,24 +1,27 @@
 """Prediction from a linear model at a new point."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import combinations_with_replacement
 
 from symreg.core.equations import stated
-from symreg.core.errors import Undefined
-from symreg.core.expressions import Call, Expression, Name, added, formula, names_in
+from symreg.core.errors import InputError, Undefined
+from symreg.core.expressions import Expression, Name, added, formula, names_in
 from symreg.core.layout import lay_out
-from symreg.core.markup import listed, maths, text
-from symreg.core.maths import Accent, variable
+from symreg.core.markup import maths
+from symreg.core.maths import Accent, Math, variable
 from symreg.core.numbers import Number
-from symreg.core.numerals import constant
 from symreg.core.page import Page
-from symreg.core.sheets import Sheet, define
-from symreg.core.work import Given
+from symreg.core.sheets import Quantity, Sheet, define
+from symreg.core.work import Given, Work
 from symreg.regression import formulas, inference
-from symreg.regression.linear.design import Point, value_at
+from symreg.regression.coding import Code, decoded_prediction
+from symreg.regression.linear.design import value_at
 from symreg.regression.linear.matrix_working import write_matrix
 from symreg.regression.linear.model_sheet import LinearProblem
+from symreg.regression.linear.terms import Dummy, Variable
 from symreg.regression.pieces import Piece
+from symreg.regression.points import NewPoint
 from symreg.regression.rearranging import isolate
 
 _NOT_ESTIMABLE = (
@@ -35,17 +38,30 @@ def _leverage(problem: LinearProblem) -> Expression:
     return added(terms)
 
 
-def prediction_piece(problem: LinearProblem, point: Point) -> Piece:
-    design, naming, fit = problem.design, problem.naming, problem.design.fit
-    row = design.row_at(point)
-    given: dict[str, Given] = {f"{key}_0": value_at(each, point) for each, key in naming.keys.items()}
-    quantities = [
-        define(f"{key}_0", naming.symbols[key], "value to predict at", reported=False)
-        for key in naming.keys.values()
-    ]
+def prediction_piece(problem: LinearProblem, point: NewPoint, weighting: Expression | None = None) -> Piece:
+    """`weighting` gives the weight of the new observation, if it is a formula in the predictors."""
+    design, naming, fit, values = problem.design, problem.naming, problem.design.fit, point.values
+    row = design.row_at(values)
+    given: dict[str, Given] = {}
+    quantities: list[Quantity | Sheet] = []
+    wanted: dict[str, tuple[Math, Variable]] = {
+        f"{key}_0": (naming.symbols[key], each) for each, key in naming.keys.items()
+    }
+    if weighting and set(names_in(weighting)) <= set(design.numeric_names):
+        if value_at(weighting, values) <= 0:
+            raise InputError("--weights is not more than 0 at the point given by --at. Choose another point.")
+        wanted["w_0"] = maths("w_0"), weighting
+    for key, (symbol, each) in wanted.items():
+        if isinstance(each, Dummy):
+            quantities.append(define(key, symbol, "value to predict at", reported=False))
+            given[key] = value_at(each, values)
+        else:
+            sheet, stated_values = point.worked(key, symbol, each)
+            quantities.append(sheet)
+            given |= stated_values
     terms = problem.combination("_0")
     if design.offset is not None:
-        given["offset_0"] = value_at(design.offset, point)
+        given["offset_0"] = value_at(design.offset, values)
         quantities.append(
             define("offset_0", lay_out(design.offset), "known part of the prediction", reported=False)
         )
@@ -64,70 +80,85 @@ def prediction_piece(problem: LinearProblem, point: Point) -> Piece:
     else:
         (known if leverage else given)["h0"] = lambda: fit.leverage(row)
     sheet = Sheet(*quantities, formulas.prediction_intervals(problem.tail))
+    if "w_0" in sheet:
+        sheet = Sheet(sheet, replace(sheet["se_pred"], formula=formula("s*sqrt(1/w_0 + h0)"), routes={}))
     return Piece(lambda page: _write(page, problem, point), sheet, given, known)
 
 
-def _write(page: Page, problem: LinearProblem, point: Point) -> None:
+def _write(page: Page, problem: LinearProblem, point: NewPoint) -> None:
     design, work = problem.design, page.work
-    values = [
-        text(
-            "{name} = {value}",
-            name=variable(name),
-            value=value if isinstance(value, str) else constant(value),
-        )
-        for name, value in point.items()
-    ]
-    page.section("Prediction at {values}" if values else "Prediction", values=listed([*values]))
-    page.work_out("y_hat")
+    point.write_prediction(page, *(f"{key}_0" for key in problem.naming.keys.values()))
     if not work.defined("y_hat"):
         return
-    for name in design.numeric_names:
-        if not isinstance(value := point[name], str):
-            inference.write_extrapolation(
-                page, (variable(name),), value, design.data.numbers[name].extremes()
-            )
+    if not page.find and not (work.defined("s") and work.number("s")):
+        return
     square, _ = problem.product_names
     inverse = maths("C") if design.fit.dependencies else maths("({square})^{-1}", square=square)
     if problem.in_matrices:
-        write_matrix(page, maths("x_0 ′"), [design.row_at(point)], "h0", sums=True)
+        write_matrix(page, maths("x_0 ′"), [design.row_at(point.values)], "h0", sums=True)
     line = stated(page.symbol("h0"), work.number("h0"), page.style, "h0")
     page.add(replace(line, links=(("=", maths("x_0 ′ {inverse} x_0", inverse=inverse)), *line.links)), "h0")
-    if design.weights is not None:
+    if "w_0" in work:
+        page.work_out("w_0", note="the weight of the new observation")
+    elif design.weights is not None:
         page.say("The new observation is taken to have weight 1.", "se_pred")
     inference.write_prediction_intervals(page, problem.tail, (lay_out(design.response),))
 
 
-def untransformed_piece(response: Expression) -> Piece | None:
-    """The way back from a prediction of ln y, say, to y itself; None if there is no single way back."""
-    names = names_in(response)
-    ways = isolate(formula(response, **{names[0]: "`"}), Name("y_hat"), "`") if len(names) == 1 else []
-    if isinstance(response, Name) or len(ways) != 1:
+def way_back_piece(response: Expression, codes: Mapping[str, Code]) -> Piece | None:
+    """From a prediction of a coded y, or of ln y, to y itself; None if there is no single way back."""
+    name, *others = names_in(response)
+    code = codes.get(name)
+    if others or (isinstance(response, Name) and not codes):
         return None
-    original = variable(names[0])
+    forward = formula(response, **{name: code.of("`") if code else "`"})
+    if len(ways := isolate(forward, Name("y_hat"), "`")) != 1:
+        return None
+    original = code.symbol if code else variable(name)
+    straight = isinstance(response, Name) and (not code or isinstance(code.inner, Name))
+
+    def taken_back(work: Work, interval: str) -> list[Number]:
+        """The limits, unless they straddle a point where the way back turns or breaks, as 0 does for √y or 1/y."""
+        limits = []
+        for key in (f"{interval}_low", f"{interval}_high"):
+            back = formula(ways[0], y_hat=key)
+            value, again = work.evaluate(back), work.evaluate(formula(forward, **{"`": back}))
+            if isinstance(value, Number) and again == work[key]:
+                limits.append(value)
+        return (
+            sorted(limits) if limits[1:] and min(limits) < work.number("y_hat_decoded") < max(limits) else []
+        )
 
     def write(page: Page) -> None:
-        if not page.work.defined("y_hat"):
+        if not page.work.defined("y_hat") or forward == Name("`"):
             return
         page.section("Back to {y}", y=original)
         page.work_out("y_hat_decoded")
-        page.say("This estimates the median of {y}, which need not be its mean.", y=original)
-        ends = [page.work.evaluate(formula(ways[0], y_hat=f"pred_{end}")) for end in ("low", "high")]
-        limits = sorted(end for end in ends if isinstance(end, Number))
-        if monotone and len(limits) == 2 and page.work.number("s"):
-            page.conclude(
-                "Taken back in the same way, the {level} prediction interval for {y} is $({low}, {high})$.",
+        if not page.work.defined("y_hat_decoded"):
+            return
+        if page.work.evaluate(formula(forward, **{"`": "y_hat_decoded"})) != page.work["y_hat"]:
+            page.caution(
+                "No value of {y} gives the prediction above, so this has no meaning.",
+                "y_hat_decoded",
                 y=original,
-                level=inference.confidence(page),
-                low=page.number(limits[0]),
-                high=page.number(limits[1]),
             )
+            return
+        if not straight:
+            page.say("This estimates the median of {y}, which need not be its mean.", y=original)
+        kinds = {
+            "mean": f"confidence interval for the {'mean' if straight else 'median'} of",
+            "pred": "prediction interval for a single new value of",
+        }
+        for interval, kind in kinds.items():
+            if page.wants("") and (limits := taken_back(page.work, interval)):
+                low, high = map(inference.telling_apart(page, *limits).number, limits)
+                page.conclude(
+                    "Taken back in the same way, the {level} {kind} {y} is $({low}, {high})$.",
+                    y=original,
+                    kind=kind,
+                    level=inference.confidence(page),
+                    low=low,
+                    high=high,
+                )
 
-    monotone = (
-        isinstance(response, Call)
-        and response.function in ("ln", "log10", "log2")
-        and isinstance(response.arguments[0], Name)
-    )
-    symbol = maths('"predicted" ~ {y}', y=original)
-    return Piece(
-        write, Sheet(define("y_hat_decoded", symbol, "predicted value in the original variable", ways[0]))
-    )
+    return Piece(write, decoded_prediction(original, ways[0]))

@@ -5,6 +5,8 @@ from dataclasses import replace
 from symreg.core.blocks import Table
 from symreg.core.equations import stated
 from symreg.core.markup import Hole, listed, maths, text
+from symreg.core.maths import Script
+from symreg.core.numbers import sqrt
 from symreg.core.page import Page
 from symreg.core.plots import NormalPlot, ResidualPlot
 from symreg.core.sheets import Sheet
@@ -35,10 +37,11 @@ def diagnostics_piece(design: Design, fit: Work) -> Piece:
 
 def _write(page: Page, found: Diagnostics) -> None:
     design = found.design
-    page.section("Residual analysis: is the mean of the errors 0?")
     if not page.work.number("SSE"):
+        page.section("Residual analysis")
         page.say("Every residual is 0, so there is nothing to analyse.")
         return
+    page.section("Residual analysis: is the mean of the errors 0?")
     _write_mean(page, design)
     _write_lack_of_fit(page)
     _write_spread(page, design)
@@ -52,7 +55,7 @@ def _write(page: Page, found: Diagnostics) -> None:
 def _too_few(page: Page, rows: int, enough: int, about: str) -> None:
     if rows < enough:
         page.say(
-            "But {n} observations are too few to tell: this check needs about {enough}.",
+            "With only {n} observations this check is unreliable: it needs about {enough}.",
             about,
             n=rows,
             enough=enough,
@@ -60,10 +63,11 @@ def _too_few(page: Page, rows: int, enough: int, about: str) -> None:
 
 
 def _write_mean(page: Page, design: Design) -> None:
-    meaning = (
-        "$e = y - ŷ$" if design.weights is None else "$e = √w (y - ŷ)$, which should have constant variance"
+    page.say(
+        "The checks use the residuals $e = {e}$"
+        + ("." if design.weights is None else ", which should have constant variance."),
+        e=page.symbol("residual" if design.weights is None else "sqrt(w)*residual"),
     )
-    page.say(f"The checks use the residuals {meaning}.")
     page.work_out("sum_e")
     page.say(
         (
@@ -81,6 +85,11 @@ def _write_lack_of_fit(page: Page) -> None:
     if not work.defined("SSPE"):
         page.say("No setting of the predictors is repeated, so there is no test for lack of fit.", "SSPE")
         return
+    if not work.number("df_lof") and not page.find:
+        page.say(
+            "The model passes through the mean at each setting of the predictors, so it has no lack of fit to test."
+        )
+        return
     page.say(
         "The predictors take {levels} distinct settings, so the repeats give a test for lack of fit. "
         "$H_0$: the model has the right shape, against $H_1$: it has not.",
@@ -88,8 +97,9 @@ def _write_lack_of_fit(page: Page) -> None:
         levels=page.equals("levels"),
     )
     pure = stated(page.symbol("SSPE"), work.number("SSPE"), page.style, "SSPE")
-    about_means = maths("Σw (y - ȳ_j)^2" if "w" in work else "Σ(y - ȳ_j)^2")
-    note = text("$ȳ_j$ is the mean at the same setting")
+    letters = {"y": page.symbol("y"), "mean": Script(page.symbol("mean_y"), maths("j"))}
+    about_means = maths("Σw ({y} - {mean})^2" if "w" in work else "Σ({y} - {mean})^2", **letters)
+    note = text("{mean} is the mean at the same setting", **letters)
     page.add(replace(pure, links=(("=", about_means), *pure.links), note=note), "SSPE")
     page.work_out("SSLF", "df_pe", "df_lof", "MSPE", "MSLF", "F_lof")
     if work.defined("F_lof"):
@@ -123,20 +133,20 @@ def _write_order(page: Page, design: Design) -> None:
     page.work_out("durbin_watson")
     lag = 1 - work.number("durbin_watson") / 2
     if lag * lag * design.n <= 4:
-        verdict = "It is within $frac(4)(√n)$ of 2, so there is no clear sign of autocorrelation."
+        verdict = "within {margin} of 2, so there is no clear sign of autocorrelation"
     elif lag > 0:
-        verdict = "It is more than $frac(4)(√n)$ below 2, which suggests positive autocorrelation (runs)."
+        verdict = "more than {margin} below 2, which suggests positive autocorrelation (runs)"
     else:
-        verdict = "It is more than $frac(4)(√n)$ above 2, which suggests negative autocorrelation (zigzags)."
+        verdict = "more than {margin} above 2, which suggests negative autocorrelation (zigzags)"
+    margin = page.style.numeral(4 / sqrt(work.number("n")))
     page.say(
-        f"The Durbin–Watson $d$ lies between 0 and 4, and is near 2 for independent errors. {verdict}",
+        "The Durbin–Watson $d$ has meaning only if the rows are in the order of collection. It lies between "
+        f"0 and 4, and is near 2 for independent errors. Here it is {verdict}. That is a rough guide: "
+        "for a test, compare $d$ with $d_L$ and $d_U$ from a table.",
         "durbin_watson",
+        margin=maths(f"frac(4)(√n) {margin.relation} {{value}}", value=margin.math),
     )
     _too_few(page, design.n, _ENOUGH_FOR_ORDER, "durbin_watson")
-    page.say(
-        "That is a rough guide: for a test, compare $d$ with $d_L$ and $d_U$ from a table. "
-        "It has meaning only if the rows are in the order of collection."
-    )
     page.figure(
         lambda: ResidualPlot("row", design.data.rows, work.column("residual_e"), joined=True),
         "Residuals in the order of the rows.",
@@ -166,16 +176,18 @@ def _write_inflation(page: Page, design: Design) -> None:
     slopes = [each for each in Naming(design).coefficients if not each.regressor.is_constant]
     if len(slopes) < 2:
         return
+    about = " ".join(f"vif_{each.key}" for each in slopes)
     page.section("Multicollinearity")
     page.say(
         "$VIF_j = frac(1)(1 - R_j^2)$, where $R_j^2$ comes from regressing term $j$ on the others"
-        + ("." if design.intercept else ", uncentred since there is no intercept.")
+        + ("." if design.intercept else ", uncentred since there is no intercept."),
+        about,
     )
     rows = tuple(
         ((each.term or "",), cell(page, f"r2_{each.key}"), cell(page, f"vif_{each.key}") or ("infinite",))
         for each in slopes
     )
-    page.add(Table((("Term",), text("$R_j^2$"), text("$VIF_j$")), rows, labels=1))
+    page.add(Table((("Term",), text("$R_j^2$"), text("$VIF_j$")), rows, labels=1), about)
 
     def above(limit: int) -> list[Hole]:
         keys = ((each.term or "", f"vif_{each.key}") for each in slopes)

@@ -11,7 +11,7 @@ from symreg.core.blocks import Equation, Table
 from symreg.core.equations import inline, stated
 from symreg.core.errors import InputError
 from symreg.core.layout import lay_out, times
-from symreg.core.markup import listed, maths, text
+from symreg.core.markup import Hole, listed, maths, text
 from symreg.core.maths import Math, Text, variable
 from symreg.core.numbers import Number
 from symreg.core.numerals import constant
@@ -137,7 +137,7 @@ def _rounds(design: Design, method: str, alpha: Fraction) -> tuple[list[_Round],
 def _write_rounds(page: Page, rounds: list[_Round], method: str, alpha: Fraction) -> None:
     page.section(_TITLES[method])
     page.say(_RULES[method], alpha=constant(alpha))
-    page.say("Each $F$ is the change in SSE, for each coefficient, over the MSE of the larger model.")
+    page.say("Each $F$ is the change in SSE per coefficient, divided by the MSE of the larger model.")
     for number, step in enumerate(rounds if page.wants("") else (), 1):
         page.say(
             "Round {number}. With {terms} in the model, {error}. Try {doing} each term:",
@@ -166,14 +166,14 @@ def _trials_table(page: Page, step: _Round) -> Table:
 def _write_move(page: Page, step: _Round, alpha: Fraction) -> None:
     first = step.trials[0]
     if first.test.defined("p_partial"):
-        reason = text(
-            "{term} has {p}", term=_term(first.term), p=p_comparison(page.on(first.test), "p_partial")
-        )
+        extreme = "smallest" if step.entering else "largest"
+        opening = f"The {extreme} $p$ is that of {{term}}: {{p}}" if step.trials[1:] else "For {term}, {p}"
+        reason = text(opening, term=_term(first.term), p=p_comparison(page.on(first.test), "p_partial"))
     elif not first.test.number("df"):
         reason = text("Adding {term} would leave no degrees of freedom for error", term=_term(first.term))
     else:
         effect = "makes no difference to the fit" if first.p else "is needed for a perfect fit"
-        reason = text("{term} {effect}", term=_term(first.term), effect=effect)
+        reason = text("The term {term} {effect}", term=_term(first.term), effect=effect)
     if step.moves:
         result = "so it enters" if step.entering else "so it leaves"
     elif (first.p <= alpha) == step.entering:
@@ -230,15 +230,19 @@ def _write_subsets(page: Page, design: Design, scored: list[tuple[Subset, Work]]
     header = ("Terms",), *map(text, ("Rank", "$SSE$", "$R^2$", "$R_{adj}^2$", "$C_p$", "$AIC$"))
     caption = f"Every subset was tried. The {_BEST_OF_A_SIZE} best of each size are shown."
     page.add(Table(header, rows, labels=1, caption=(caption,) * (len(design.terms) > _MOST_LISTED_IN_FULL)))
-    for key, name in (
-        ("MSE", text("Adjusted $R^2$ is largest")),
-        ("Cp", text("$C_p$ is smallest")),
-        ("AIC", text("AIC is smallest")),
-    ):
+    winners: dict[Subset, list[Hole]] = {}
+    for key, name in {
+        "MSE": "the largest adjusted $R^2$",
+        "Cp": "the smallest $C_p$",
+        "AIC": "the smallest AIC",
+    }.items():
         if all(work.defined(key) for _, work in scored):
             best = min(scored, key=lambda pair: pair[1].number(key))[0]
-            page.say("{name} with {terms}.", name=name, terms=_terms(best.terms))
-    page.say("Adjusted $R^2$ decides here.")
+            winners.setdefault(best, []).append(text(name))
+    for best, names in winners.items():
+        page.say("The model with {terms} has {names}.", terms=_terms(best.terms), names=listed(names))
+    if len(winners) > 1:
+        page.say("The criteria disagree, and adjusted $R^2$ decides here.")
 
 
 def selected(design: Design, method: str, alpha: Fraction) -> tuple[Design, Piece]:

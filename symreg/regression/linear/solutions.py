@@ -9,17 +9,19 @@ from symreg.core.errors import InputError
 from symreg.core.expressions import Expression, Name, names_in
 from symreg.core.layout import lay_out
 from symreg.core.page import Page
+from symreg.core.sheets import Sheet
 from symreg.core.significance import Tail
 from symreg.reading.keys import read_key
 from symreg.reading.lists import read_assignments
 from symreg.reading.numbers import read_number
 from symreg.regression import simple, trends
-from symreg.regression.linear.design import Design, Point, value_at
+from symreg.regression.linear.design import Design, value_at
 from symreg.regression.linear.model_sheet import MOST_BY_HAND, LinearProblem
 from symreg.regression.linear.multiple import model_piece, title_of
-from symreg.regression.linear.naming import Naming
-from symreg.regression.linear.prediction import prediction_piece, untransformed_piece
+from symreg.regression.linear.naming import Naming, is_free_letter
+from symreg.regression.linear.prediction import prediction_piece, way_back_piece
 from symreg.regression.pieces import Piece, assembled
+from symreg.regression.points import NewPoint
 from symreg.regression.questions import Question
 from symreg.render.linear import linear
 
@@ -65,7 +67,7 @@ def _nulls(typed: object, design: Design) -> dict[str, Fraction]:
     }
 
 
-def _point(question: Question, design: Design, wanted: Wanted) -> Point | None:
+def _point(question: Question, design: Design, wanted: Wanted) -> NewPoint | None:
     if wanted.at is None:
         return None
     return question.point(wanted.at, [*design.numeric_names, *design.category_names])
@@ -87,7 +89,7 @@ def line_problem(question: Question, design: Design, wanted: Wanted) -> simple.L
         _name(y),
         wanted.alpha,
         wanted.tail,
-        None if point is None else value_at(x, point),
+        None if point is None else value_at(x, point.values),
         _nulls(wanted.null, design),
         wanted.method,
         wanted.both_lines,
@@ -97,21 +99,25 @@ def line_problem(question: Question, design: Design, wanted: Wanted) -> simple.L
 
 
 def _line(question: Question, design: Design, wanted: Wanted) -> Piece:
-    problem = line_problem(question, design, wanted)
-    piece = simple.line_piece(problem)
-    return (
-        trends.decoded_line(piece, question.codes, problem.at)
-        if _decodes_as_line(question, design)
-        else piece
-    )
+    problem, point = line_problem(question, design, wanted), _point(question, design, wanted)
+    x = design.regressors[1].numeric_part
+    own = [
+        part.key if isinstance(part, Name) and is_free_letter(part.key) else letter
+        for part, letter in zip((x, design.response), problem.letters, strict=True)
+    ]
+    piece = simple.line_piece(replace(problem, point=point, letters="".join(own)))
+    if point is None:
+        return piece
+    sheet, stated = point.worked("x0", f"{own[0]}_0", x)
+    given = {key: value for key, value in piece.given.items() if key != "x0"}
+    return replace(piece, sheet=Sheet(piece.sheet, sheet), given={**given, **stated})
 
 
-def _decodes_as_line(question: Question, design: Design) -> bool:
-    return (
-        bool(question.codes)
-        and isinstance(design.response, Name)
-        and design.regressors[1].numeric_part == Name("x")
-    )
+def _decoding(question: Question, design: Design, wanted: Wanted, as_line: bool) -> Piece:
+    match (design.regressors[-1].numeric_part, design.response):
+        case Name(x), Name(y) if as_line:
+            return trends.decoded_line(question.codes, x, y, wanted.both_lines)
+    return trends.decoding_piece(design, question.codes)
 
 
 def _general(question: Question, design: Design, wanted: Wanted) -> list[Piece]:
@@ -122,8 +128,8 @@ def _general(question: Question, design: Design, wanted: Wanted) -> list[Piece]:
             "--method deviations needs an intercept and at most two other terms. Use sums or matrix."
         )
     problem = LinearProblem(design, wanted.alpha, wanted.tail, _nulls(wanted.null, design), wanted.method)
-    point = _point(question, design, wanted)
-    return [model_piece(problem), *([] if point is None else [prediction_piece(problem, point)])]
+    point, weighting = _point(question, design, wanted), None if question.codes else question.weighting
+    return [model_piece(problem), *([] if point is None else [prediction_piece(problem, point, weighting)])]
 
 
 def _answer(question: Question, design: Design, wanted: Wanted) -> Answer:
@@ -138,9 +144,9 @@ def _answer(question: Question, design: Design, wanted: Wanted) -> Answer:
     as_line = is_line(design) and wanted.method != "matrix"
     fit = [_line(question, design, wanted)] if as_line else _general(question, design, wanted)
     pieces = [*opening, *fit]
-    if question.codes and not (as_line and _decodes_as_line(question, design)):
-        pieces.append(trends.decoding_piece(design, question.codes, wanted.at is not None))
-    if wanted.at is not None and "y" not in question.codes and (back := untransformed_piece(design.response)):
+    if question.codes:
+        pieces.append(_decoding(question, design, wanted, as_line))
+    if wanted.at is not None and (back := way_back_piece(design.response, question.codes)):
         pieces.append(back)
     if wanted.versus is not None:
         from symreg.regression.linear.comparison import comparison_piece

@@ -30,7 +30,7 @@ def printed_matrices(solution):
 
 
 def assert_rounds_to(found, shown):
-    values, grid, relation = shown
+    values, grid, _ = shown
     for value, wanted, written in zip(found, values, (entry for row in grid for entry in row), strict=True):
         digits = Decimal(written.split(" ×")[0].replace("−", "-")).as_tuple()
         assert not wanted or abs(value / wanted - 1) <= 0.5 / int("".join(map(str, digits.digits))), written
