@@ -27,6 +27,7 @@ from symreg.regression.formulas import t_test
 Results: TypeAlias = dict[str, NDArray[Any]]
 
 _BLOCK = 2**15  # numbers in each array at a time, so that the working stays in the processor's cache
+_LARGEST = 1e60
 _ROUNDING = 4 * np.finfo(np.float64).eps
 _FROM_DATA = ("n", "mean_x", "mean_y", "Sxx", "Syy", "Sxy", "b1", "SSE")
 _FROM_SUMS = (
@@ -48,8 +49,7 @@ def regress(x: object, y: object, *, alpha: object = 0.05, alternative: str = "t
     n = data["x"].shape[-1]
     sums = _over_blocks(data, _FROM_DATA, _evaluator("line", _FROM_DATA, ("x", "y")))
     for name, array in given.items():
-        if not np.isfinite(sums[f"S{name}{name}"]).all():
-            _require(name, array, "finite numbers, smaller than 1e100", lambda v: abs(v) < 1e100)
+        _check_size(name, array, data[name], sums[f"S{name}{name}"])
     # Residuals no larger than the rounding in x and y are those of a perfect fit, which has no t or F.
     with np.errstate(all="ignore"):
         size = sums["Syy"] + n * (sums["mean_y"] ** 2 + (sums["b1"] * sums["mean_x"]) ** 2)
@@ -62,9 +62,11 @@ def regress(x: object, y: object, *, alpha: object = 0.05, alternative: str = "t
     values = evaluate({**sums, "t_critical": np.float64(two_sided)})
     results = {key: finite(values[key]) for key in (*_FROM_DATA, *_FROM_SUMS)}
     results["r"], results["r2"] = np.clip(results["r"], -1, 1), np.minimum(results["r2"], 1)
+    no_line = np.isnan(results["b1"])
+    results["df"][no_line] = np.nan
     t = results["t_b1"]
     reject = t <= critical if tail == "lower" else (np.abs(t) if tail == "two" else t) >= critical
-    return _shaped({**results, "t_critical": critical}, reject, stack)
+    return _shaped({**results, "t_critical": np.where(no_line, np.nan, critical)}, reject, stack)
 
 
 def gof(observed: object, expected: object = None, *, estimated: int = 0, alpha: object = 0.05) -> Results:
@@ -169,6 +171,15 @@ def _require(
     if (bad := ~good(np.asarray(values, dtype=np.float64))).any():
         place = [int(index) for index in np.unravel_index(bad.argmax(), bad.shape)]
         raise InputError(f"{name} must hold {wanted}, but {name}{place} is {values[tuple(place)]}.")
+
+
+def _check_size(name: str, values: NDArray[Any], problems: NDArray[Any], squares: Floats) -> None:
+    """r multiplies two sums of squares, and their product must neither overflow nor underflow."""
+    if not (squares < _LARGEST**2.4).all():
+        _require(name, values, f"finite numbers, smaller than {_LARGEST:g}", lambda v: abs(v) < _LARGEST)
+    flat = problems[squares < _LARGEST**-2]
+    if (flat != flat[:, :1]).any():
+        raise InputError(f"In one problem {name} varies by less than {1 / _LARGEST:g}. Use smaller units.")
 
 
 def _check_counts(name: str, counts: NDArray[Any], block: Floats) -> None:

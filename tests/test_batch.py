@@ -33,10 +33,11 @@ def test_lines_agree_with_scipy_and_the_exact_path(alternative):
 
 
 @pytest.mark.parametrize("n", [7, 300])
-def test_x_and_y_near_a_billion(n):
+@pytest.mark.parametrize("far", [10**9, 10**12])
+def test_x_and_y_far_from_zero(n, far):
     draw = np.random.default_rng(n)
-    x, y = 10**9 + draw.integers(0, 20, n), 10**9 + draw.integers(0, 20, (2, n))
-    assert_agrees(batch.regress(x, y), 1, symreg.regress(x=x, y=y[1]), rel=1e-6)
+    x, y = far + draw.integers(0, 20, n), far + draw.integers(0, 20, (2, n))
+    assert_agrees(batch.regress(x, y), 1, symreg.regress(x=x, y=y[1]))
 
 
 def test_a_nearly_perfect_fit_keeps_its_error():
@@ -109,6 +110,8 @@ def test_any_numeric_type():
         (lambda: batch.regress([1, 2, 3], [[1, 2, 3], [1, np.nan, 3]]), r"y\[1, 1\] is nan"),
         (lambda: batch.regress([1, 2, np.inf], [1, 2, 3]), r"x\[2\] is inf"),
         (lambda: batch.regress([1, 2, 1e200], [1, 2, 3]), "smaller than"),
+        (lambda: batch.regress([1e90, 2e90, 4e90], [1e90, 3e90, 4e90]), "smaller than"),
+        (lambda: batch.regress([1e-170, 2e-170, 4e-170], [1, 2, 3]), "x varies by less than"),
         (lambda: batch.regress([1, 2, 10**400], [1, 2, 3]), "too large"),
         (lambda: batch.regress([[1, 2], [1]], [1, 2]), "same size"),
         (lambda: batch.regress("1 2 3", [1, 2, 3]), "real numbers"),

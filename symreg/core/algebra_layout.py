@@ -4,11 +4,12 @@ from collections.abc import Callable
 from functools import reduce
 
 from symreg.core.expressions import Binary, Call, Expression, Negative
-from symreg.core.layout import times
+from symreg.core.layout import raised, times
 from symreg.core.markup import maths
 from symreg.core.maths import SPACE, TIMES, Atom, Binding, Fence, Math, Row, Script, binding, negated
 
 _OPERATORS = {"E": "E({0})", "Var": "Var({0})", "Cov": "Cov({0}, {1})", "inv": "({0})^{-1}"}
+_OWN_BRACKETS = ("sum", "group", "abs", "max", "sqrt", "exp", "pi")
 
 
 def algebra(part: Expression, math: Callable[[Expression], Math]) -> Math | None:
@@ -25,6 +26,8 @@ def algebra(part: Expression, math: Callable[[Expression], Math]) -> Math | None
             return maths(_OPERATORS[name], **{str(place): math(each) for place, each in enumerate(arguments)})
         case Call("group", (inside,)):
             return Fence(math(inside))
+        case Binary("^", Call(name) as base, exponent) if name not in _OWN_BRACKETS:
+            return raised(Fence(math(base)), math(exponent))  # ln(x)² could be read as ln(x²)
         case Binary("*"):
             return _product(_factors(part), math)
     return None

@@ -63,9 +63,10 @@ class Proof:
         self.functions: dict[str, Callable[..., Sym]] = {
             "sum": sums.over_rows,
             "d": self._derivative,
+            "max": lambda a, b: (a + b + sympy.Abs(a - b)) / 2,
             "group": lambda value: value,
             "T": lambda matrix: matrix.T,
-            "inv": lambda matrix: matrix.adjugate() / matrix.det(),
+            "inv": lambda matrix: matrix.adjugate() / matrix.det("laplace"),
         }
         self.small: tuple[str, str] | None = None  # for ≈: a row variable, and what it is near to
         self.formulas: dict[str, Expression] = {}  # definitions and results

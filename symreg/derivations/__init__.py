@@ -8,7 +8,7 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from symreg.core.blocks import Section
+from symreg.core.blocks import Prose, Section
 
 if TYPE_CHECKING:
     from symreg.core.proofs import Proof
@@ -35,7 +35,8 @@ TOPICS = {
     "weighted": Topic("least_squares", "The weighted least squares line"),
     "parabola": Topic("several_terms", "The least squares parabola", cancels=True),
     "two-predictors": Topic("several_terms", "Least squares with two predictors"),
-    "matrix": Topic("several_terms", "Least squares in matrix form"),
+    "matrix": Topic("matrix_form", "Least squares in matrix form"),
+    "weighted-matrix": Topic("matrix_form", "Weighted least squares in matrix form"),
     "spearman": Topic("ranks", "Spearman's formula for rank correlation"),
     "expected": Topic("counts", "Expected frequencies under independence"),
     "pearson": Topic("counts", "The computing form of Pearson's statistic"),
@@ -46,6 +47,7 @@ TOPICS = {
     "two-proportions": Topic("two_by_two", "χ² = z² for two proportions"),
     "hypergeometric": Topic("two_by_two", "The probability of a table in Fisher's exact test", cancels=True),
 }
+_NONE = "No derivation goes with this solution. The command symreg derive lists those that there are."
 
 
 @cache
@@ -63,4 +65,4 @@ def sections_of(topics: Iterable[str]) -> tuple[Section, ...]:
         if opening.title:
             opening, rest = Section((), ()), [opening, *rest]
         sections += [Section((f"Derivation: {TOPICS[topic].title}",), opening.blocks, part=True), *rest]
-    return tuple(sections)
+    return tuple(sections or [Section(("Derivations",), (Prose((_NONE,)),), part=True)])

@@ -1,5 +1,6 @@
 """Chi-square, for any number of classes."""
 
+from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 
@@ -8,7 +9,7 @@ import sympy
 from symreg.chisquare import formulas
 from symreg.core import matrices
 from symreg.core.proofs import Proof, ProofError
-from symreg.core.sheets import Sheet, define
+from symreg.core.sheets import Sheet
 from symreg.core.sums import Sums, row_variable
 
 _SYMBOLS = {"observed": "O_i", "expected": "E_i", "share": "p_i"}
@@ -44,7 +45,7 @@ def expected() -> Proof:
 
 def pearson() -> Proof:
     proof = _classes(Sheet(formulas.COUNTS, formulas.PEARSON), "observed", "expected")
-    proof.say("The sums run over all the classes or cells, and `sum(observed) = n`.")
+    proof.say("The sums run over all the classes or cells. Every $E_i$ is positive, and `sum(observed) = n`.")
     proof.assume("sum(expected) = n", "the expected frequencies share out the same total")
     proof.define("chi2 = sum((observed - expected)^2/expected)", "the definition")
     proof.stable("chi2", "sum((observed - expected)^2/expected)")
@@ -64,7 +65,9 @@ def _independent_totals(rows: int, columns: int) -> int:
 
 
 def df() -> Proof:
-    either = define("df", "df", "degrees of freedom", formulas.INDEPENDENCE["df"].formula, classes="k - 1")
+    of_classes = formulas.GOODNESS_OF_FIT["df"].formula
+    assert of_classes
+    either = replace(formulas.INDEPENDENCE["df"], routes={"classes": of_classes})
     proof = _classes(Sheet(formulas.INDEPENDENCE.only("rows", "columns"), either), "share", chi2="χ^2")
     proof.values["ε"] = row_variable("ε")
     proof.values["observed"] = proof.value("n*share + ε")
@@ -80,30 +83,38 @@ def df() -> Proof:
     proof.assume("sum(observed) = n", "the size of the sample is fixed")
     proof.step("sum(observed - n*share) = n - n = 0", "so any $k - 1$ of the differences fix the last")
     proof.say(
-        "The mean agrees. Each count is binomial, so `E((observed - n*share)^2) = n*share*(1 - share)`."
+        "As a check, a chi-square variable's mean is its df. Each count is binomial, with mean `E(observed) = n*share` "
+        "and variance `E((observed - n*share)^2) = n*share*(1 - share)`."
     )
-    proof.let(chi2="sum((observed - n*share)^2/(n*share))")
+    proof.define("chi2 = sum((observed - n*share)^2/(n*share))", "the definition")
     proof.step(
         "E(chi2) = sum(n*share*(1 - share)/(n*share)) = sum(1 - share) = k - 1",
-        "a chi-square variable's mean is its df",
+        "take the mean of each term",
     )
     proof.conclude(
-        "So $df = k - 1$. Each parameter estimated from the counts is one more condition, and takes off 1."
+        "So $df = k - 1$. Each parameter that is estimated from the counts sets one more condition on the "
+        "differences, and takes off 1 more."
     )
 
     proof.section("A table of $r$ rows and $c$ columns")
     proof.say(
-        "The differences sum to 0 along every row and every column. One of these $r + c$ conditions follows from "
-        "the rest, since the rows and the columns have the same grand total."
+        "The expected frequencies have the observed totals, so the differences sum to 0 along every row and every "
+        "column. One of these $r + c$ conditions follows from the rest, since the rows and the columns have the "
+        "same grand total."
     )
     if any(_independent_totals(r, c) != r + c - 1 for r, c in product(_CHECKED_SIDES, repeat=2)):
         raise ProofError("the totals of a table are not r + c − 1 independent conditions")
     proof.define("df = rows*columns - (rows + columns - 1)", "cells less conditions")
     proof.result("df = (rows - 1)*(columns - 1)", "factorise")
     proof.say(
-        "That the other $r + c - 1$ conditions are independent has been checked by rank only for tables up to "
-        "{most}×{most}.",
+        "No other condition is spare. Fill the first $r - 1$ rows and $c - 1$ columns with any differences: the "
+        "totals then fix the last row and the last column, and agree on the corner. This count has been checked "
+        "by rank only for tables up to {most}×{most}.",
         most=max(_CHECKED_SIDES),
+    )
+    proof.step(
+        "df = group(rows*columns - 1) - (rows - 1) - (columns - 1)",
+        "the rule for a fit agrees: $r c$ classes, with $r - 1$ and $c - 1$ probabilities estimated",
     )
     return proof
 
@@ -118,7 +129,11 @@ def g_test() -> Proof:
     proof.assume("sum(expected) = n", "those probabilities total 1")
 
     proof.section("The likelihood ratio")
-    proof.define("log_likelihood = sum(observed*ln(share))", "leaving out a constant")
+    proof.say(
+        "If the probabilities are $p_i$, the likelihood $L$ is the product of every $p_i^{O_i}$, times a constant "
+        "that cancels from a ratio."
+    )
+    proof.define("log_likelihood = sum(observed*ln(share))", "leaving out the constant")
     proof.step(
         "d(log_likelihood - λ*(sum(share) - 1), share) = observed/share - λ",
         "a Lagrange multiplier keeps the total at 1",
@@ -127,8 +142,11 @@ def g_test() -> Proof:
     proof.define("p_hat = observed/n", "then `observed/p_hat = n` in every class, and `sum(p_hat) = 1`")
     proof.define("best = sum(observed*ln(p_hat))", "the greatest that it can be")
     proof.define("null = sum(observed*ln(expected/n))", "under $H_0$")
-    proof.define("G = 2*(best - null)", "twice the logarithm of the ratio")
-    proof.result("G = 2*sum(times_ln(observed, observed/expected))", "an empty class adds 0")
+    proof.define(
+        "G = 2*(best - null) = 2*sum(observed*(ln(observed/n) - ln(expected/n)))",
+        "twice the logarithm of the ratio",
+    )
+    proof.result("G = 2*sum(times_ln(observed, observed/expected))", "the $n$ cancels; an empty class adds 0")
 
     proof.section("Pearson's statistic is its second-order approximation")
     proof.small = ("observed", "expected")
@@ -141,6 +159,9 @@ def g_test() -> Proof:
         "G = 2*sum((expected + δ)*ln(1 + δ/expected)) ≈ 2*sum(δ + δ^2/(2*expected))",
         "multiply out, and drop the cubes and higher powers",
     )
-    proof.step("2*sum(δ + δ^2/(2*expected)) = 2*sum(δ) + sum(δ^2/expected) = chi2")
+    proof.step(
+        "2*sum(δ + δ^2/(2*expected)) = 2*sum(δ) + sum(δ^2/expected) = sum((observed - expected)^2/expected) = chi2",
+        "since `sum(δ) = 0`",
+    )
     proof.conclude("So $G ≈ χ^2$ when every observed count is near its expected count.")
     return proof

@@ -65,7 +65,10 @@ class DerivedFunction:
 
     def __call__(self, /, *unnamed: object, **given: object) -> Any:
         usage = f"{self._key} takes {', '.join(self.arguments)} by name, or the data that they come from."
-        known = {*self._sheet, *(name for quantity in self._sheet.values() for name in quantity.inputs)}
+        trees = (
+            tree for each in self._sheet.values() for tree in (each.formula, *each.routes.values()) if tree
+        )
+        known = {*self._sheet, *(name for tree in trees for name in names_in(tree))}
         if unknown := given.keys() - known:
             raise InputError(f"There is no argument {min(unknown)!r}. {usage}")
         steps = steps_to(self._sheet, [self._key], given)

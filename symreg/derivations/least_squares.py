@@ -8,7 +8,7 @@ def simple() -> Proof:
     proof = line_data()
     proof.say(
         "There are $n$ pairs $(x_i, y_i)$, and the $x_i$ are not all equal. Every sum runs over $i$ from 1 to $n$. "
-        "Nothing is assumed about the errors."
+        "The means are `mean_x = sum(x)/n` and `mean_y = sum(y)/n`. Nothing is assumed about the errors."
     )
     proof.section("Differentiate the sum of squares")
     proof.define("objective = sum((y - β0 - β1*x)^2)", "to be minimised")
@@ -23,29 +23,45 @@ def simple() -> Proof:
 
     proof.section("Solve them")
     proof.result("b0 = (sum(y) - b1*sum(x))/n = mean_y - b1*mean_x", "from the first equation")
-    proof.step("n*sum(x*y) = (sum(y) - b1*sum(x))*sum(x) + n*b1*sum(x^2)", "put into $n$ times the second")
-    proof.step("b1 = (n*sum(x*y) - sum(x)*sum(y))/(n*sum(x^2) - sum(x)^2)", "collect the terms in $b_1$")
-    proof.step("b0 = (sum(y)*sum(x^2) - sum(x)*sum(x*y))/(n*sum(x^2) - sum(x)^2)", "put $b_1$ back")
+    proof.step(
+        "n*sum(x*y) = (sum(y) - b1*sum(x))*sum(x) + n*b1*sum(x^2)",
+        "multiply the second by $n$, and put in $b_0$",
+    )
+    proof.step(
+        "b1 = (n*sum(x*y) - sum(x)*sum(y))/(n*sum(x^2) - sum(x)^2)",
+        "collect the terms in $b_1$; the denominator is shown below to be positive",
+    )
+    proof.step(
+        "b0 = (sum(y)*sum(x^2) - sum(x)*sum(x*y))/(n*sum(x^2) - sum(x)^2)",
+        "put $b_1$ into the formula for $b_0$",
+    )
 
     proof.section("In deviations from the means")
     proof.define(
         "Sxx = sum((x - mean_x)^2) = sum(x^2) - 2*mean_x*sum(x) + n*mean_x^2 = sum(x^2) - sum(x)^2/n",
-        "since `mean_x = sum(x)/n`",
+        "expand, and use `mean_x = sum(x)/n`",
     )
     proof.define(
         "Sxy = sum((x - mean_x)*(y - mean_y)) = sum(x*y) - mean_y*sum(x) - mean_x*sum(y) + n*mean_x*mean_y"
         " = sum(x*y) - sum(x)*sum(y)/n",
         "in the same way",
     )
-    proof.result("b1 = n*Sxy/(n*Sxx) = Sxy/Sxx", "`Sxx > 0`, as the $x_i$ are not all equal")
+    proof.step("n*sum(x^2) - sum(x)^2 = n*Sxx > 0", "as the $x_i$ are not all equal")
+    proof.result("b1 = n*Sxy/(n*Sxx) = Sxy/Sxx")
     proof.stable("SSE", CENTRED_SSE)
 
     proof.section("This is a minimum")
     proof.step("d(objective, β0, β0) = 2*n > 0")
     proof.step("d(objective, β1, β1) = 2*sum(x^2)")
     proof.step("d(objective, β0, β1) = 2*sum(x)")
-    proof.step("2*n*(2*sum(x^2)) - (2*sum(x))^2 = 4*n*Sxx > 0", "the determinant of the second derivatives")
-    proof.say("The second derivatives are the same everywhere, so this is the one and only minimum.")
+    proof.step(
+        "group(2*n)*group(2*sum(x^2)) - (2*sum(x))^2 = 4*n*Sxx > 0",
+        "the determinant of the second derivatives",
+    )
+    proof.say(
+        "The first line and the determinant are positive, whatever $β_0$ and $β_1$ are. So SSE is a bowl, and "
+        "$(b_0, b_1)$ is its one lowest point."
+    )
     proof.conclude("The least squares line has `b1 = Sxy/Sxx` and `b0 = mean_y - b1*mean_x`.")
     return proof
 
@@ -57,7 +73,9 @@ def origin() -> Proof:
     proof.section("Minimise the sum of squares")
     proof.define("objective = sum((y - b1*x)^2)", "to be minimised")
     proof.step("d(objective, b1) = -2*sum(x*(y - b1*x))", "chain rule")
-    proof.step("d(objective, b1, b1) = 2*sum(x^2)", "positive, so the turning point is a minimum")
+    proof.step(
+        "d(objective, b1, b1) = 2*sum(x^2)", "positive, as some $x_i$ is not 0, so there is one minimum"
+    )
     proof.optimise("objective", b1="b1")
     proof.step("sum(x*y) = b1*sum(x^2)", "the normal equation: the derivative is 0")
     proof.result("b1 = sum(x*y)/sum(x^2)")
@@ -72,15 +90,23 @@ def origin() -> Proof:
     proof.say(
         "Now assume that the $x_i$ are fixed, and the errors uncorrelated with mean 0 and variance $σ^2$."
     )
-    proof.step("b1 = β1 + sum(x*ε)/sum(x^2)", "put in `y = β1*x + ε`")
-    proof.step("E(b1) = β1", "since `E(ε) = 0`")
+    proof.step("b1 = sum(x*(β1*x + ε))/sum(x^2) = β1 + sum(x*ε)/sum(x^2)", "put in `y = β1*x + ε`")
+    proof.step("E(b1) = β1 + sum(x*E(ε))/sum(x^2) = β1", "since `E(ε) = 0`")
     proof.result(
         "Var(b1) = sum(x^2*Var(ε))/sum(x^2)^2 = sigma^2/sum(x^2)",
         "uncorrelated, with equal variances",
         "var_b1",
     )
-    proof.step("SSE = sum(ε^2) - (b1 - β1)^2*sum(x^2)", "put in the model again")
-    proof.step("E(SSE) = n*sigma^2 - Var(b1)*sum(x^2) = (n - 1)*sigma^2")
+    proof.section("Degrees of freedom")
+    proof.step("y - b1*x = ε - (b1 - β1)*x", "put in the model")
+    proof.step(
+        "SSE = sum(ε^2) - 2*(b1 - β1)*sum(x*ε) + (b1 - β1)^2*sum(x^2) = sum(ε^2) - (b1 - β1)^2*sum(x^2)",
+        "square and sum; `sum(x*ε) = (b1 - β1)*sum(x^2)`",
+    )
+    proof.step(
+        "E(SSE) = n*sigma^2 - Var(b1)*sum(x^2) = (n - 1)*sigma^2",
+        "since `E(ε^2) = sigma^2` and `E((b1 - β1)^2) = Var(b1)`",
+    )
     proof.conclude("The slope `b1 = sum(x*y)/sum(x^2)` is unbiased, and SSE has $n - 1$ degrees of freedom.")
     return proof
 
@@ -97,7 +123,7 @@ def weighted() -> Proof:
     proof.step("d(objective, b0) = -2*sum(w*(y - b0 - b1*x))", "chain rule")
     proof.step("d(objective, b1) = -2*sum(w*x*(y - b0 - b1*x))", "chain rule")
     proof.optimise("objective", b0="b0", b1="b1")
-    proof.say("Set both to 0. SSE is a quadratic that is never negative, so this gives its minimum.")
+    proof.say("SSE is a quadratic that is never negative, so it is least where both are 0. Sum term by term.")
     proof.step("sum(w*y) = b0*sum(w) + b1*sum(w*x)")
     proof.step("sum(w*x*y) = b0*sum(w*x) + b1*sum(w*x^2)")
 
@@ -110,17 +136,19 @@ def weighted() -> Proof:
     )
     proof.define("Sxy = sum(w*(x - mean_x)*(y - mean_y)) = sum(w*x*y) - mean_y*sum(w*x)", "the left side")
     proof.define("Sxx = sum(w*(x - mean_x)^2) = sum(w*x^2) - mean_x*sum(w*x)", "the bracket")
-    proof.result("b1 = Sxy/Sxx")
+    proof.result("b1 = Sxy/Sxx", "`Sxx > 0`, as the weights are positive and the $x_i$ not all equal")
 
     proof.section("Mean and variance")
     proof.say(
-        "Now assume `y = β0 + β1*x + ε`, with uncorrelated errors, `E(ε) = 0` and `Var(ε) = sigma^2/w`."
+        "Now assume `y = β0 + β1*x + ε`, where the $x_i$ and $w_i$ are fixed and the errors are uncorrelated, "
+        "with `E(ε) = 0` and `Var(ε) = sigma^2/w`."
     )
-    proof.step("b1 = β1 + sum(w*(x - mean_x)*ε)/Sxx", "since `sum(w*(x - mean_x)) = 0`")
-    proof.step("E(b1) = β1")
+    proof.step("b1 = sum(w*(x - mean_x)*y)/Sxx", "since `sum(w*(x - mean_x)) = 0`")
+    proof.step("b1 = β1 + sum(w*(x - mean_x)*ε)/Sxx", "put in the model; `sum(w*(x - mean_x)*x) = Sxx`")
+    proof.step("E(b1) = β1", "the errors have mean 0")
     proof.result(
-        "Var(b1) = sum(w^2*(x - mean_x)^2*Var(ε))/Sxx^2 = sigma^2/Sxx",
-        "the errors are uncorrelated",
+        "Var(b1) = sum(w^2*(x - mean_x)^2*Var(ε))/Sxx^2 = sigma^2*Sxx/Sxx^2 = sigma^2/Sxx",
+        "the errors are uncorrelated, and `w*Var(ε) = sigma^2`",
         "var_b1",
     )
     proof.conclude("The formulas are those of the ordinary line, with every mean and sum weighted.")

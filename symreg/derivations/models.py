@@ -6,12 +6,15 @@ from collections.abc import Sequence
 from symreg.core.errors import InputError
 from symreg.core.expressions import Call, Expression, Name, added, names_in, walk
 from symreg.core.symbolic import multiplied
-from symreg.reading.expressions import FUNCTION_NAMES
 from symreg.reading.models import EquationModel, FormulaModel, read_model
+from symreg.reading.tokens import FUNCTION_NAMES
 
 _WORD = re.compile(r"`([^`]+)`|[\d.]+(?:[eE][-+]?\d+)?|([^\W\d⁰¹²³⁴-⁹][^\W⁰¹²³⁴-⁹]*)")
-_LATE_LETTER = re.compile(r"(?:[^\W\d]_?\d*)?([t-zT-Z]_?\d*)")  # x, x2, or the x of bx
+# x, x2, the x of bx, or the x and z of cxz
+_LATE_LETTERS = re.compile(r"(?:[^\W\dx-zX-Z]_?\d*)??((?:[x-zX-Z]_?\d*)+|[t-wT-W]_?\d*)")
+_LETTER = re.compile(r"[^\W\d]_?\d*")
 _PARAMETER = re.compile(r"[^\W\d]{1,2}_?\d*|.?exp|(?:alpha|beta|gamma|delta|theta|lambda|tau)_?\d*")
+_GUESSED = 'Letters from t to z and whole words are read as columns; --variables "x" says which they are.'
 
 
 def _variables_in(source: str) -> list[str]:
@@ -21,10 +24,13 @@ def _variables_in(source: str) -> list[str]:
         for quoted, word in _WORD.findall(side):
             if not word or word in (*FUNCTION_NAMES, "I", "C", "pi", "π"):
                 found += filter(None, [quoted])
-            elif guessing and (late := _LATE_LETTER.fullmatch(word)):
-                found.append(late[1])
+            elif guessing and (late := _LATE_LETTERS.fullmatch(word)):
+                found += _LETTER.findall(late[1])
             elif not (guessing and _PARAMETER.fullmatch(word)):
                 found.append(word)
+    # In xy = ax + b or pv = a + bv, the left side is a product.
+    if "~" not in source and re.fullmatch(r"[a-z]{2}", pair := left.strip()) and set(pair) & set(found):
+        found[:1] = pair
     return list(dict.fromkeys(found))
 
 
@@ -50,15 +56,20 @@ def equation_of(source: str, variables: Sequence[str] | None = None) -> Equation
     if re.search(r"[~+]\s*\.(?!\d)", source):
         raise InputError("With no data, '.' stands for nothing. Name the predictors, as in y ~ x1 + x2.")
     left = re.split("[=~]", source)[0]
-    model = read_model(
-        source, _variables_in(source) if variables is None else [*_variables_in(left), *variables]
-    )
+    columns = _variables_in(source) if variables is None else [*_variables_in(left), *variables]
+    try:
+        model = read_model(source, columns)
+    except InputError as error:
+        if "~" in source or variables is not None or "parameters" not in str(error):
+            raise
+        raise InputError(f"{error} {_GUESSED}") from None
     model = _as_equation(model) if isinstance(model, FormulaModel) else model
     if not names_in(model.response):
         raise InputError("The left side of the model must hold the response, as in y = a + b*x.")
-    if not model.parameters:
+    if set(names_in(model.response)) <= set(names_in(model.curve)):
         raise InputError(
-            "The model has no parameters. In an equation, letters from t to z and whole words are read as "
-            'variables; --variables "x" says which they are.'
+            "The response is on both sides of the model. Keep it on the left, as in y = a + b*x."
         )
+    if not model.parameters:
+        raise InputError("The model has no terms. Give at least one, as in y ~ x.")
     return model

@@ -15,7 +15,7 @@ import sympy
 from numpy.typing import NDArray
 
 from symreg.core.errors import InputError
-from symreg.core.expressions import Binary, Call, Expression, Name, Negative, names_in, walk
+from symreg.core.expressions import Binary, Call, Expression, Name, Negative, names_in, substitute, walk
 from symreg.core.sheets import Sheet
 from symreg.core.symbolic import to_sympy
 
@@ -88,16 +88,10 @@ def _total(*factors: Floats) -> Floats:
     return total
 
 
-def _within(mean: Floats, column: Floats) -> Floats:
-    """Rounding can put the mean of equal values just outside them, which would give them a spread."""
-    clipped: Floats = np.clip(mean, column.min(axis=0), column.max(axis=0))
-    return clipped
-
-
 _NUMPY: dict[str, Callable[..., object]] = {
     "sum": _total,
     "count": lambda column: np.full(column.shape[-1], float(len(column))),
-    "within": _within,
+    "first": lambda column: column[0],
     "max": np.maximum,
     "min": np.minimum,
 }
@@ -105,7 +99,11 @@ IN_FLOATS = {*_NUMPY, "sqrt", "abs"}
 
 
 def _for_floats(steps: Steps, given: Collection[str]) -> Steps:
-    """The same formulas, with each deviation as a step of its own: worked once, and never regrouped."""
+    """The same formulas, with each deviation as a step of its own: worked once, and never regrouped.
+
+    Means are measured from the column's first value. Deviations then keep their digits however far the
+    data are from 0, and those of equal values are exactly 0.
+    """
     arranged: Steps = {}
 
     def visit(part: Expression) -> Expression:
@@ -124,8 +122,16 @@ def _for_floats(steps: Steps, given: Collection[str]) -> Steps:
         return part
 
     for key, step in steps.items():
-        step, column = visit(step), key.removeprefix("mean_")
-        arranged[key] = Call("within", (step, Name(column))) if column in given else step
+        if key.startswith("mean_") and (column := key.removeprefix("mean_")) in given:
+            whole = substitute(step, {name: steps[name] for name in [f"sum_{column}"] if name in steps})
+            if column in names_in(whole):
+                origin, shifted, rest = (f"{part} of {column}" for part in ("first", "shifted", "mean"))
+                arranged[origin] = Call("first", (Name(column),))
+                arranged[shifted] = Binary("-", Name(column), Name(origin))
+                arranged[rest] = visit(substitute(whole, {column: Name(shifted)}))
+                arranged[f"{column} - {key}"] = Binary("-", Name(shifted), Name(rest))
+                step = Binary("+", Name(origin), Name(rest))
+        arranged[key] = visit(step)
     return arranged
 
 

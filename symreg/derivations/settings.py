@@ -13,6 +13,10 @@ _SYMBOLS = {
     "objective": "SSE", "b0": "b_0", "b1": "b_1", "b2": "b_2",
 }  # fmt: skip
 _POSITIVE = ("n", "sigma", "s", "Sxx", "Syy", "se_b0", "se_b1", "se_mean", "se_pred")
+THE_ESTIMATES = (
+    "Least squares gives `b1 = Sxy/Sxx` and `b0 = mean_y - b1*mean_x`, where `Sxx = sum((x - mean_x)^2)` and "
+    "`Sxy = sum((x - mean_x)*(y - mean_y))`."
+)
 CENTRED_SSE = "sum(((y - mean_y) - b1*(x - mean_x))^2)"
 
 _LINE = Sheet(

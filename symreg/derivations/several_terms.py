@@ -1,15 +1,11 @@
 """Least squares with more than one term."""
 
-import sympy
-
 from symreg.core.proofs import Proof
-from symreg.core.sums import row_variable
 from symreg.derivations.settings import data
 
 _SUMS = {name: f"S_{{{name[1]} {name[2]}}}" for name in ("S1y", "S2y")} | {
     name: f"S_{{{name[1:]}}}" for name in ("S11", "S12", "S22")
 }
-_ROWS, _COLUMNS = 4, 2
 
 
 def _derivatives(proof: Proof, first: str, second: str) -> None:
@@ -26,12 +22,21 @@ def _derivatives(proof: Proof, first: str, second: str) -> None:
     )
 
 
-def _slopes(proof: Proof) -> None:
-    proof.say("Putting $b_0$ into the other two equations leaves:")
+def _slopes(proof: Proof, why_solvable: str) -> None:
+    proof.say("Put $b_0$ into the other two equations, and collect the terms in $b_1$ and $b_2$:")
     proof.step("S1y = b1*S11 + b2*S12")
     proof.step("S2y = b1*S12 + b2*S22")
-    proof.result("b1 = (S22*S1y - S12*S2y)/(S11*S22 - S12^2)", "eliminate $b_2$")
-    proof.result("b2 = (S11*S2y - S12*S1y)/(S11*S22 - S12^2)", "eliminate $b_1$")
+    proof.result(
+        "b1 = (S22*S1y - S12*S2y)/(S11*S22 - S12^2)",
+        "$S_{22}$ times the first, less $S_{12}$ times the second",
+    )
+    proof.result(
+        "b2 = (S11*S2y - S12*S1y)/(S11*S22 - S12^2)",
+        "$S_{11}$ times the second, less $S_{12}$ times the first",
+    )
+    proof.say(
+        f"The denominator is 0 only if one predictor is constant or the two are perfectly correlated. {why_solvable}"
+    )
 
 
 def parabola() -> Proof:
@@ -49,10 +54,10 @@ def parabola() -> Proof:
     proof.define("S22 = sum(x^4) - sum(x^2)^2/n")
     proof.define("S1y = sum(x*y) - sum(x)*sum(y)/n")
     proof.define("S2y = sum(x^2*y) - sum(x^2)*sum(y)/n")
-    _slopes(proof)
+    _slopes(proof, "Three different values of $x$ rule that out for the predictors $x$ and $x^2$.")
 
     proof.section("When $x$ is coded to be symmetric about 0")
-    proof.assume("sum(x) = 0", "as for −2, −1, 0, 1, 2")
+    proof.assume("sum(x) = 0", "odd powers cancel, as for −2, −1, 0, 1, 2")
     proof.assume("sum(x^3) = 0", "so `S12 = 0`")
     proof.step("b1 = S1y/S11 = sum(x*y)/sum(x^2)")
     proof.step("b2 = S2y/S22 = (n*sum(x^2*y) - sum(x^2)*sum(y))/(n*sum(x^4) - sum(x^2)^2)")
@@ -80,53 +85,5 @@ def two_predictors() -> Proof:
     proof.define("S22 = sum((x2 - mean_x2)^2) = sum(x2^2) - mean_x2*sum(x2)")
     proof.define("S1y = sum((x1 - mean_x1)*(y - mean_y)) = sum(x1*y) - mean_y*sum(x1)")
     proof.define("S2y = sum((x2 - mean_x2)*(y - mean_y)) = sum(x2*y) - mean_y*sum(x2)")
-    _slopes(proof)
-    return proof
-
-
-def matrix() -> Proof:
-    proof = data("x y", ε="ε", y="y")
-    proof.values |= {
-        name: sympy.Matrix(rows, columns, sympy.symbols(f"{name}:{rows * columns}", real=True))
-        for name, rows, columns in [
-            ("X", _ROWS, _COLUMNS),
-            ("ε", _ROWS, 1),
-            *((name, _COLUMNS, 1) for name in "βbv"),
-        ]
-    }
-    proof.values |= {"I": sympy.eye(_ROWS), "y": proof.value("X*β + ε")}
-    proof.with_errors(row_variable("ε"), "sigma^2", list(proof.value("ε")))
-    proof.say(
-        "The model is `y = X*β + ε`, where $X$ has a row for each observation and a column for each coefficient. "
-        "Its columns are independent, so $X′X$ has an inverse."
-    )
-    proof.say(
-        "The steps hold at any size. SymPy has checked them at one size only: {rows} rows and {columns} columns, "
-        "with a letter for every entry.",
-        rows=_ROWS,
-        columns=_COLUMNS,
-    )
-    proof.section("The normal equations")
-    proof.define(
-        "objective = T(y - X*b)*(y - X*b) = T(y)*y - 2*T(b)*T(X)*y + T(b)*T(X)*X*b",
-        "`T(y)*X*b = T(b)*T(X)*y`, a single number",
-    )
-    proof.step("d(objective, b) = -2*T(X)*y + 2*T(X)*X*b", "$X′X$ is symmetric")
-    proof.values["b"] = sympy.Matrix(proof.sums.solve(proof.value("d(objective, b)"), proof.value("b")))
-    proof.step("T(X)*X*b = T(X)*y", "set the derivative to 0")
-    proof.step("b = inv(T(X)*X)*T(X)*y")
-
-    proof.section("This is the minimum")
-    proof.step(
-        "T(y - X*v)*(y - X*v) = T(y - X*b)*(y - X*b) + T(X*(b - v))*X*(b - v)",
-        "for any vector $v$, since `T(X)*(y - X*b) = 0`",
-    )
-    proof.say("The last term is a sum of squares, and is 0 only when $v$ is $b$.")
-
-    proof.section("Mean and variance")
-    proof.say("Now assume that $X$ is fixed, `E(ε) = 0` and `Var(ε) = sigma^2*I`.")
-    proof.step("b = inv(T(X)*X)*T(X)*(X*β + ε) = β + inv(T(X)*X)*T(X)*ε")
-    proof.step("E(b) = β")
-    proof.step("Var(b) = inv(T(X)*X)*T(X)*Var(ε)*X*inv(T(X)*X) = sigma^2*inv(T(X)*X)")
-    proof.conclude("So $b$ is unbiased, and its covariance matrix is estimated by $s^2 (X′X)^{-1}$.")
+    _slopes(proof, "That was ruled out at the start.")
     return proof

@@ -42,15 +42,16 @@ def _table(row: str = "Row", columns: tuple[str, str] = ("Column 1", "Column 2")
 
 def _equal_gaps(proof: Proof) -> None:
     proof.section("Every cell misses its expected count by the same amount")
+    proof.say("Each expected count $E$ is row total × column total ÷ $n$, and `n = a + b + c + d`.")
     proof.step(
         "a - R1*C1/n = (a*(a + b + c + d) - (a + b)*(a + c))/n = (a*d - b*c)/n", "$O - E$ in the first cell"
     )
     proof.step("b - R1*C2/n = c - R2*C1/n = -((a*d - b*c)/n)", "$O - E$ sums to 0 in each row and column")
-    proof.step("d - R2*C2/n = (a*d - b*c)/n")
+    proof.step("d - R2*C2/n = (a*d - b*c)/n", "likewise")
     proof.section("Add the reciprocals of the expected counts")
     proof.step("sum(1/expected) = n/(R1*C1) + n/(R1*C2) + n/(R2*C1) + n/(R2*C2)")
     proof.step(
-        "sum(1/expected) = n*(R1 + R2)*(C1 + C2)/(R1*R2*C1*C2) = n^3/(R1*R2*C1*C2)",
+        "sum(1/expected) = n*(1/R1 + 1/R2)*(1/C1 + 1/C2) = n*(R1 + R2)*(C1 + C2)/(R1*R2*C1*C2) = n^3/(R1*R2*C1*C2)",
         "since `R1 + R2 = C1 + C2 = n`",
     )
     proof.section("Put them together")
@@ -63,7 +64,7 @@ def shortcut() -> Proof:
         "chi2 = sum((observed - expected)^2/expected) = ((a*d - b*c)/n)^2*sum(1/expected)",
         "the square is the same in every cell",
     )
-    proof.result(f"chi2 = n*(a*d - b*c)^2/({_PRODUCT})")
+    proof.result(f"chi2 = ((a*d - b*c)^2/n^2)*(n^3/(R1*R2*C1*C2)) = n*(a*d - b*c)^2/({_PRODUCT})")
     return proof
 
 
@@ -73,7 +74,11 @@ def yates() -> Proof:
     proof.say("Yates's correction takes ½ off each gap. First suppose that the gaps are at least ½.")
     proof.define("uncapped = sum((abs(observed - expected) - 1/2)^2/expected)", "the definition")
     proof.step("uncapped = (abs(a*d - b*c)/n - 1/2)^2*sum(1/expected)", "the gap is the same in every cell")
-    proof.step(f"uncapped = n*(abs(a*d - b*c) - n/2)^2/({_PRODUCT})", "take $frac(1)(n)$ out of the bracket")
+    proof.step(
+        f"uncapped = ((abs(a*d - b*c) - n/2)^2/n^2)*(n^3/(R1*R2*C1*C2))"
+        f" = n*(abs(a*d - b*c) - n/2)^2/({_PRODUCT})",
+        "take $frac(1)(n)$ out of the bracket",
+    )
     proof.say("A smaller gap is corrected only as far as 0. One formula covers both cases:")
     proof.result(f"chi2_yates = n*max(abs(a*d - b*c) - n/2, 0)^2/({_PRODUCT})")
     return proof
@@ -87,16 +92,19 @@ def two_proportions() -> Proof:
     proof.define("pooled = C1/n", "pooled, since $H_0$ says that they are equal")
     proof.define("z = (p1 - p2)/sqrt(pooled*(1 - pooled)*(1/R1 + 1/R2))", "the definition")
     proof.section("Square it")
-    proof.step("p1 - p2 = (a*(c + d) - c*(a + b))/(R1*R2) = (a*d - b*c)/(R1*R2)")
+    proof.step("p1 - p2 = (a*(c + d) - c*(a + b))/(R1*R2) = (a*d - b*c)/(R1*R2)", "over a common denominator")
     proof.step(
         "pooled*(1 - pooled)*(1/R1 + 1/R2) = (C1/n)*(C2/n)*(n/(R1*R2)) = C1*C2/(n*R1*R2)",
-        "since `R1 + R2 = n`",
+        "since `C1 + C2 = R1 + R2 = n`",
     )
-    proof.step("z^2 = ((a*d - b*c)^2/(R1*R2)^2)*(n*R1*R2/(C1*C2))")
+    proof.step(
+        "z^2 = ((a*d - b*c)^2/(R1*R2)^2)*(n*R1*R2/(C1*C2))",
+        "the square of the first line, divided by the second",
+    )
     proof.result("z^2 = n*(a*d - b*c)^2/(R1*R2*C1*C2)", "which is the 2×2 shortcut for $χ^2$", "chi2")
     proof.conclude(
-        "So `z^2 = chi2`. Without a continuity correction, the two-sided z test and the chi-square test "
-        "have the same p-value."
+        "So `z^2 = chi2`. The square of a standard normal variable is chi-square on 1 degree of freedom. So, "
+        "without a continuity correction, the two-sided z test and the chi-square test have the same p-value."
     )
     return proof
 
@@ -105,14 +113,18 @@ def hypergeometric() -> Proof:
     proof = _table(first="P(a)", second="P(c)", margin="P(C_1)", probability='P(a~"given"~C_1)')
     proof.say(
         "Under $H_0$ each observation falls in column 1 with the same probability $p$, whichever its row, "
-        "and independently of the rest. Write $q$ for $1 - p$. With the row totals fixed, three counts are binomial."
+        "and independently of the rest. Write $q$ for $1 - p$. With the row totals fixed, $a$, $c$ and "
+        "their sum $C_1$ are binomial. $C(m, k)$ is the number of ways to choose $k$ things from $m$."
     )
     proof.define("first = choose(R1, a)*p^a*q^b", "row 1")
     proof.define("second = choose(R2, c)*p^c*q^d", "row 2")
     proof.define("margin = choose(n, C1)*p^C1*q^C2", "both rows together")
-    proof.say("Now hold the column totals fixed as well.")
+    proof.say("Now hold the column totals fixed as well. Then $a$ settles $c$, and so the whole table.")
     proof.define("probability = first*second/margin", "conditional probability; the rows are independent")
-    proof.result((formula("probability"), formulas.HYPERGEOMETRIC), "the powers of $p$ and $q$ cancel")
+    proof.result(
+        (formula("probability"), formulas.HYPERGEOMETRIC),
+        "the powers cancel, since `a + c = C1` and `b + d = C2`",
+    )
     totals, cells = ("*".join(f"factorial({name})" for name in names) for names in (_MARGINS, ("n", *_CELLS)))
     proof.step(f"probability = {totals}/({cells})", "write out each binomial coefficient")
     proof.conclude(

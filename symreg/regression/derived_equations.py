@@ -5,15 +5,26 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 import sympy
-from sympy.codegen.cfunctions import log2, log10
 from sympy.core.function import AppliedUndef
 
 from symreg.core.errors import InputError
-from symreg.core.expressions import Binary, Call, Constant, Expression, Name, children, formula, names_in
+from symreg.core.expressions import (
+    Binary,
+    Call,
+    Constant,
+    Expression,
+    Name,
+    Negative,
+    children,
+    formula,
+    names_in,
+    walk,
+)
+from symreg.core.identities import multiplied_out
 from symreg.core.markup import listed
 from symreg.core.maths import SIGMA, Binding, Fence, Math, Row, variable
 from symreg.core.page import Page
-from symreg.core.proofs import Proof
+from symreg.core.proofs import Proof, ProofError
 from symreg.core.sheets import Sheet, define
 from symreg.core.sums import INDEX, Sums, row_variable
 from symreg.core.symbolic import Sym, from_sympy, multiplied
@@ -37,8 +48,7 @@ class _WholeSums(Sums):
         """What is linear in the sums is 0 for every n if it is 0 for one row."""
         value = self.split(value)
         summands = {**self.named_in(value), self.count: sympy.S.One}
-        linear = not any(value.diff(name).has(*summands) for name in summands)
-        if not linear or value.xreplace(dict.fromkeys(summands, sympy.S.Zero)) != 0:
+        if not multiplied_out(value, *summands).keys() <= summands.keys():
             return super().vanishes(value)
         in_one_row = value.xreplace(summands)
         return super().vanishes(in_one_row) or sympy.simplify(in_one_row) == 0
@@ -75,7 +85,10 @@ class _ModelProof(Proof):
             Sheet(define(_COUNT.key, count, "number of rows", Call("count", (Name(columns[0]),)))),
         )
         self.values[_COUNT.key] = self.sums.count
-        self.functions |= {"log10": log10, "log2": log2}  # so that they are shown as the user wrote them
+        if any(isinstance(part, Call) and part.function in ("log10", "log2") for part in walk(residual)):
+            from sympy.codegen.cfunctions import log2, log10
+
+            self.functions |= {"log10": log10, "log2": log2}  # so that they are shown as the user wrote them
 
     def written(self, value: Sym) -> Expression:
         """n comes first in a product, then the parameter, then the sums in the order that they arose."""
@@ -98,6 +111,8 @@ class _ModelProof(Proof):
     def with_factor(self, factor: Sym, part: Expression) -> Expression:
         if factor == 1:
             return part
+        if factor.as_coeff_Mul()[0] < 0:
+            return Negative(self.with_factor(-factor, part))
         top, bottom = sympy.fraction(factor)
         if bottom == 1 or factor.has(sympy.exp):
             return Binary("*", self.written(factor), part)
@@ -125,33 +140,37 @@ def model_proof(response: Expression, curve: Expression, parameters: Sequence[st
     names = listed([variable(name) for name in parameters])
     proof.say("Least squares chooses {names} to minimise the sum of the squared errors.", names=names)
     proof.define((_SSE, formula("sum(residual^2)", residual=residual)))
-    constants, parts = zip(*(term.as_coeff_Mul() for term in terms), strict=True)
+    constants, parts = zip(*(term.as_independent(INDEX, as_Add=False) for term in terms), strict=True)
     zeros = [Call("sum", (proof.with_factor(part, residual),)) for part in parts]
     for name, constant, zero in zip(parameters, constants, zeros, strict=True):
-        proof.step((Call("d", (_SSE, Name(name))), Binary("*", proof.written(-2 * constant), zero)))
+        proof.step((Call("d", (_SSE, Name(name))), proof.with_factor(-2 * constant, zero)))
     if any(term.has(*unknowns) for term in terms):
-        proof.conclude(
-            "Setting each derivative to 0 gives the normal equations. They are not linear in {names}, "
-            "so they are solved by iteration.",
+        proof.say(
+            "Setting each derivative to 0 gives the normal equations. They are not linear in {names}.",
             names=names,
         )
+        if not _concluded_dependent(proof, terms, parameters):
+            proof.conclude("Equations of this kind have no general formula, and are solved by iteration.")
         return proof
     known = proof.value(response) - proof.value(curve).xreplace(dict.fromkeys(unknowns, sympy.S.Zero))
     matrix = sympy.Matrix([[proof.sums.total(part * term) for term in terms] for part in parts])
     totals = sympy.Matrix([proof.sums.total(part * known) for part in parts])
-    proof.say("Setting each derivative to 0 and summing term by term gives the normal equations:")
+    proof.say(
+        "Setting each derivative to 0 and summing term by term gives the normal equations:"
+        if parameters[1:]
+        else "Setting the derivative to 0 and summing term by term gives the normal equation:"
+    )
     for row, zero in enumerate(zeros):
         proof.equation(proof.written(totals[row]), _combination(proof, matrix.row(row), parameters), zero)
-    if _dependent(terms):
-        proof.conclude(
-            "One term is a combination of the others, so no data can give these a single solution."
-        )
-    elif len(parameters) > MOST_SOLVED:
+    if _concluded_dependent(proof, terms, parameters):
+        return proof
+    if len(parameters) > MOST_SOLVED:
         proof.say(
-            "In matrix form these are $X′X b = X′y$, with solution $b = (X′X)^{-1} X′y$ if the inverse exists."
+            "In matrix form, with a column of $X$ for each term, the left sides are $X′y$ and the coefficients on "
+            "the right are $X′X$. The solution is $(X′X)^{-1} X′y$, if the inverse exists."
         )
     else:
-        _solve(proof, matrix, totals, parameters, math.prod(constants))
+        _solve(proof, matrix, totals, parameters)
     return proof
 
 
@@ -160,10 +179,10 @@ def _combination(proof: _ModelProof, row: Sequence[Sym], parameters: Sequence[st
 
     def term(total: Sym, parameter: str) -> Expression:
         constant, name = total.as_independent(proof.sums.count, *proof.sums.summands, as_Add=False)
-        factors = (
+        factors: list[Expression] = (
             [_COUNT, Name(parameter)] if name == proof.sums.count else [Name(parameter), proof.written(name)]
         )
-        return multiplied([proof.written(constant)] * (constant != 1) + factors)
+        return proof.with_factor(constant, multiplied(factors))
 
     combination = term(row[0], parameters[0])
     for total, parameter in zip(row[1:], parameters[1:], strict=True):
@@ -174,27 +193,60 @@ def _combination(proof: _ModelProof, row: Sequence[Sym], parameters: Sequence[st
     return combination
 
 
-def _dependent(terms: Sequence[Sym]) -> bool:
-    """Whether the terms are dependent whatever the data, as are 1, x and x − 3."""
-    expanded = [sympy.expand(term).as_coefficients_dict() for term in terms]
-    parts = list({part for term in expanded for part in term})
-    return bool(
-        sympy.Matrix([[term.get(part, 0) for part in parts] for term in expanded]).rank() < len(terms)
+def _concluded_dependent(proof: Proof, terms: Sequence[Sym], parameters: Sequence[str]) -> bool:
+    """Says so if the curve's derivatives are dependent whatever the data, as are 1, x and x − 3."""
+    rows = [multiplied_out(sympy.expand_power_exp(term), INDEX) for term in terms]
+    parts = dict.fromkeys(part for row in rows for part in row)
+    _, independent = sympy.Matrix([[row.get(part, 0) for row in rows] for part in parts]).rref(
+        proof.sums.vanishes
     )
+    spare = [name for place, name in enumerate(parameters) if place not in independent]
+    if spare:
+        proof.conclude(
+            "A change in {name} can be undone by the other parameters, so no data can give these a single solution.",
+            name=variable(spare[0]),
+        )
+    return bool(spare)
 
 
-def _solve(proof: _ModelProof, matrix: Sym, totals: Sym, parameters: Sequence[str], scale: Sym) -> None:
-    unknowns = [proof.value(Name(name)) for name in parameters]
-    solution = proof.sums.solve(list(matrix * sympy.Matrix(unknowns) - totals), unknowns)
-    determinant = sympy.expand(matrix.det(method="laplace") / scale)
-    below = proof.written(determinant)
-    proof.say("Solving them, provided that the denominator is not 0:" if parameters[1:] else "So:")
+def _solve(proof: _ModelProof, matrix: Sym, totals: Sym, parameters: Sequence[str]) -> None:
+    """By Cramer's rule, checked by putting the formulas that are shown into the normal equations."""
+
+    def determinant(of: Sym) -> tuple[Sym, Sym]:
+        """A constant, and a polynomial in the sums."""
+        sums = (proof.sums.count, *proof.sums.summands)
+        terms = multiplied_out(of.det("laplace"), *sums)
+        whole = sympy.factor_terms(sympy.Add(*(part * factor for part, factor in terms.items())))
+        constant, rest = whole.as_independent(*sums, as_Add=False)
+        return (sign * constant, sign * rest) if rest.is_Add and constant.is_positive else (constant, rest)
+
+    sign = -1 if sympy.Mul(*matrix.diagonal()).could_extract_minus_sign() else 1
+    scale, polynomial = determinant(matrix)
+    below = proof.written(polynomial)
+    proof.say(
+        "Solving them, provided that the denominator is not 0:"
+        if parameters[1:]
+        else "So, provided that the denominator is not 0:"
+        if polynomial != proof.sums.count
+        else "So:"
+    )
     if len(parameters) == MOST_SOLVED:
         proof.define((_DETERMINANT, below))
         below = _DETERMINANT
-    for name, value in zip(parameters, solution, strict=True):
+    formulas = []
+    for place in range(len(parameters)):
+        replaced = matrix.copy()
+        replaced[:, place] = totals
+        content, top = determinant(replaced)
+        up, down = sympy.fraction(content / scale)
+        above = proof.with_factor(up, proof.written(top))
+        formulas.append(Binary("/", above, proof.with_factor(down, below)))
+    solution = [proof.value(each) for each in formulas]
+    if not all(map(proof.sums.vanishes, matrix * sympy.Matrix(solution) - totals)):
+        raise ProofError("SymPy does not confirm that the formulas solve the normal equations")
+    for name, value, written in zip(parameters, solution, formulas, strict=True):
         proof.values[name] = value
-        proof.result((Name(name), Binary("/", proof.written(sympy.cancel(value * determinant)), below)))
+        proof.result((Name(name), written))
 
 
 def write_normal_equations(

@@ -63,7 +63,7 @@ def test_derived_functions_agree_with_the_solutions(topic, model, options, keys)
 
 def test_x_near_a_billion():
     x, y = 10**9 + np.arange(10), np.array([3, 1, 4, 1, 5, 9, 2, 6, 5, 3])
-    slope = float(Fraction(49, 2) / Fraction(165, 2))
+    slope = float(Fraction(45, 2) / Fraction(165, 2))
     assert function("simple", "Sxx")(x=x) == 82.5
     assert function("simple", "b1")(x=x, y=y) == pytest.approx(slope, rel=1e-14)
     sums = {"sum_x": x.sum(), "sum_x2": sum(int(each) ** 2 for each in x), "sum_y": y.sum(), "sum_xy": x @ y}

@@ -11,6 +11,7 @@ TERMS = {
     "*log10(x)": np.log10, "*exp(-x)": lambda x: np.exp(-x), "*(x - 3)^3": lambda x: (x - 3) ** 3,
     "/(x + 1)": lambda x: 1 / (x + 1), "*(-2)*sin(x)": lambda x: -2 * np.sin(x), "*2^x/3": lambda x: 2**x / 3,
     "*cos(pi*x/6)*pi": lambda x: np.cos(np.pi * x / 6) * np.pi,
+    "*sqrt(2)*x^3": lambda x: np.sqrt(2) * x**3,
 }  # fmt: skip
 
 
@@ -28,6 +29,20 @@ def test_an_equation_gets_its_normal_equations_and_closed_forms():
     assert symreg.derive("y = a + bx").formulas["b"] == "(nΣxy − (Σx)(Σy))/(nΣx² − (Σx)²)"
 
 
+@pytest.mark.parametrize(
+    ("model", "line"),
+    [
+        ("y = -a*x", "Σxy = −aΣx²"),
+        ("y = 2a*x - 3b", "a = (nΣxy − (Σx)(Σy))/(2(nΣx² − (Σx)²))"),
+        ("y = a*sqrt(2)*x + b", "b = ((Σx²)(Σy) − (Σx)(Σxy))/(nΣx² − (Σx)²)"),
+        ("y = a + b*log(x)", "Σy ln(x) = aΣln(x) + bΣ(ln(x))²"),
+        ("xy = ax + b", "Σx²y = aΣx² + bΣx"),
+    ],
+)
+def test_lines_are_written_as_by_hand(model, line):
+    assert line in lines(symreg.derive(model))
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_closed_forms_agree_with_numpy(seed):
     draw = random.Random(seed)
@@ -43,6 +58,7 @@ def test_closed_forms_agree_with_numpy(seed):
     [
         ("y = beta0 + beta1*x1", {}, "beta0 beta1"),
         ("sales = a + b/price", {}, "a b"),
+        ("y = a + bx + cxz", {}, "a b c"),
         ("log y = a + bt", {}, "a b"),
         ("q = u + v/p", {"variables": "p"}, "u v"),
         ("y = n + D*x + E*sqrt(x)", {}, "n D E"),
@@ -58,6 +74,8 @@ def test_parameters_are_told_from_variables(model, options, parameters):
     [
         ("y = a e^(bx)", "solved by iteration"),
         ("y = a + bx + c(x - 3)", "no data can give these a single solution"),
+        ("y = a*pi*x + b*x", "A change in b can be undone"),
+        ("y = a*exp(b*x + c)", "A change in c can be undone"),
         ("y ~ x1 + x2 + x3 + x4", "matrix form"),
     ],
 )
@@ -70,11 +88,13 @@ def test_where_there_is_no_closed_form_it_says_why(model, said):
 @pytest.mark.parametrize(
     ("model", "message"),
     [
-        ("y = 2x", "no parameters"),
+        ("y = u*x + v", "no parameters.*--variables"),
         ("y = a*x - a*x + b", "a cancels out"),
         ("y = a*x/0", "no value"),
-        ("y = a*9^9^9*x", "too long"),
+        ("y = a*(9^999)^999*x", "too long|limit"),
+        ("y = a + b*y", "both sides"),
         ("y = a*(x + z + t)^40", "too long"),
+        ("y ~ 0", "no terms|nothing"),
         ("y ~ .", "Name the predictors"),
         ("y ~ C(g)", "regress --derive"),
         ("y + z ~ x", "only one"),

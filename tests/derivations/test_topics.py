@@ -25,12 +25,13 @@ LAST_LINES = {
     "parabola": "Σxᵢ²yᵢ = b₀Σxᵢ² + b₁Σxᵢ³ + b₂Σxᵢ⁴",
     "two-predictors": "b₀ = ȳ − b₁x̄₁ − b₂x̄₂",
     "matrix": "= σ²(X′X)⁻¹",
+    "weighted-matrix": "X′WXb = X′Wy",
     "spearman": "= 1 − 6Σdᵢ²/(n(n² − 1))",
     "expected": "= RᵢCⱼ/n",
     "pearson": "= Σ Oᵢ²/Eᵢ − n",
     "df": "df = (r − 1)(c − 1)",
     "g-test": "≈ 2Σ(δᵢ + δᵢ²/(2Eᵢ))",
-    "shortcut": "χ² = n(ad − bc)²/((a + b)(c + d)(a + c)(b + d))",
+    "shortcut": "= n(ad − bc)²/((a + b)(c + d)(a + c)(b + d))",
     "yates": "= n(|ad − bc| − n/2)²/((a + b)(c + d)(a + c)(b + d))",
     "two-proportions": "z² = n(ad − bc)²/(R₁R₂C₁C₂)",
     "hypergeometric": "= R₁!R₂!C₁!C₂!/(n!a!b!c!d!)",
@@ -137,7 +138,12 @@ def test_topics_are_forgiven_their_spelling():
         symreg.derive("fisher")
 
 
+def test_a_solution_with_no_derivation_says_so():
+    assert "No derivation" in lines(symreg.binomial(successes=3, trials=10, p=0.5, derive=True))[-1]
+
+
 def test_notation():
+    assert "X′Xβ̂ = X′y" in lines(symreg.derive("matrix", notation="beta"))
     assert "Σyᵢ = na + bΣxᵢ" in lines(symreg.derive("simple", notation="ab"))
     assert "Σyᵢ = nβ̂₀ + β̂₁Σxᵢ" in lines(symreg.derive("simple", notation="BETA"))
 
