@@ -45,17 +45,16 @@ def round_ticks(low: float, high: float, most: int = 7) -> tuple[tuple[float, st
         counts = range(math.ceil(Decimal(repr(low)) / step), math.floor(Decimal(repr(high)) / step) + 1)
         if ticks and len(counts) < 2:
             break
-        ticks = [(float(count * step), _label(count * step)) for count in counts]
+        values = [count * step for count in counts]
+        ticks = list(zip(map(float, values), _labels(values), strict=True))
         if len(ticks) <= most and sum(len(label) + 2 for _, label in ticks) <= _ROOM:
             break
     return tuple(ticks)
 
 
-def _label(value: Decimal) -> str:
-    if not value:
-        return "0"
-    return min(
-        f"{value:f}",
-        f"{value.normalize():e}".replace("+", ""),
-        key=lambda text: len(text) + 4 * ("e" in text),
-    ).replace("-", "−")
+def _labels(values: list[Decimal]) -> list[str]:
+    """All written out, or all with exponents if that is much shorter."""
+    plain = [f"{value:f}" if value else "0" for value in values]
+    powers = [f"{value.normalize():e}".replace("+", "") if value else "0" for value in values]
+    shorter = max(map(len, powers), default=0) + 4 < max(map(len, plain), default=0)
+    return [label.replace("-", "−") for label in (powers if shorter else plain)]

@@ -39,10 +39,9 @@ from symreg.render.layers import (
 
 _MARKERS: tuple[Marker, ...] = ("circle", "square", "triangle", "diamond", "pentagon")
 _DASHES: tuple[Dashes, ...] = ("solid", "dashed", "dotted", "dashdotted")
-_OVER_A_CROWD = "f08a24"  # light enough to show on the darkest dots
 _SERIES = (BLUE, "c2570c", "1d6b35", "7b3294", GREY)
 _BANDS = ("dbe6f2", "abc4de")
-_DENSITIES = ("8494a6", "5d7590", "35516f", "0c2238")  # a cell with few points, up to the fullest
+_DENSITIES = ("9aa8b8", "68809a", "35516f", "0c2238")  # a cell with few points, up to the fullest
 _MOST_DOTS = 1500
 _MOST_RESIDUALS_DRAWN = 60
 _MOST_BARS = 40
@@ -65,6 +64,7 @@ def chart_of(plot: Plot, cells: int) -> Chart:
         case DensityPlot():
             chart = _density(plot)
     layers: list[Layer] = []
+    many = sum(len(layer.x) for layer in chart.layers if isinstance(layer, Dots)) > 100
     for layer in chart.layers:
         with np.errstate(all="ignore"):
             x, y = (
@@ -72,7 +72,10 @@ def chart_of(plot: Plot, cells: int) -> Chart:
                 for values, axis in ((layer.x, chart.along), (layer.y, chart.up))
             )
         placed = replace(layer, x=x, y=y)
-        layers += _thinned(placed, cells) if isinstance(placed, Dots) else [placed]
+        if isinstance(placed, Dots):
+            layers += _thinned(replace(placed, size=2.8) if many else placed, cells)
+        else:
+            layers.append(placed)
     return replace(chart, layers=tuple(layers))
 
 
@@ -96,7 +99,7 @@ def _thinned(dots: Dots, cells: int) -> list[Dots]:
     inside = (np.abs(dots.x - 0.5) <= 0.5) & (np.abs(dots.y - 0.5) <= 0.5)
     x, y = dots.x[inside], dots.y[inside]
     if len(x) <= _MOST_DOTS:
-        return [replace(dots, x=x, y=y, size=dots.size if len(x) <= 100 else 2.5)]
+        return [replace(dots, x=x, y=y)]
     rows = cells * 3 // 5
     counts = np.bincount(np.rint(x * cells).astype(int) * (rows + 1) + np.rint(y * rows).astype(int))
     (filled,) = counts.nonzero()
@@ -118,6 +121,14 @@ def _uprights(x: Array, start: Array, end: Array) -> Stroke:
     )
 
 
+def _haloed(*strokes: Stroke) -> list[Stroke]:
+    """A white edge keeps a line visible over a crowd of dots."""
+    halos = [
+        replace(each, colour="ffffff", name="", dashes="solid", width=each.width + 1.4) for each in strokes
+    ]
+    return [*halos, *strokes]
+
+
 def _box(left: float, right: float, bottom: float, top: float, colour: str) -> Patch:
     return Patch(np.array([left, right, right, left]), np.array([bottom, bottom, top, top]), colour)
 
@@ -134,7 +145,7 @@ def _scatter(plot: ScatterPlot) -> Chart:
         layers.append(patch)
         # A crowd would hide a shaded band, so its edges are drawn on top.
         x_edges, y_edges = (np.insert(values, len(grid), np.nan) for values in (patch.x, patch.y))
-        edges.append(Stroke(x_edges, y_edges, _OVER_A_CROWD, band.name, _DASHES[1 + len(edges) % 3], 1))
+        edges.append(Stroke(x_edges, y_edges, RED, band.name, _DASHES[1 + len(edges) % 3], 1))
     if plot.fitted is not None and len(x) <= _MOST_RESIDUALS_DRAWN:
         layers.append(replace(_uprights(x, y, _array(plot.fitted)), name="residuals"))
     lines = [
@@ -163,8 +174,8 @@ def _scatter(plot: ScatterPlot) -> Chart:
         for index, (name, mask) in enumerate(groups)
     ] or [Dots(x, y)]
     if len(x) > _MOST_DOTS:
-        lines = lines if groups else [replace(line, colour=_OVER_A_CROWD) for line in lines]
-        layers = [*dots, *edges, *lines]
+        lines = lines if groups else [replace(line, colour=RED) for line in lines]
+        layers = [*dots, *_haloed(*edges, *lines)]
     else:
         layers += [*lines, *dots]
     return Chart(
@@ -179,7 +190,7 @@ def _residuals(plot: ResidualPlot) -> Chart:
     if plot.joined and len(x) <= 200:
         layers.insert(0, Stroke(x, residuals, GREY, width=0.7))
     zero = Stroke(np.array([along.low, along.high]), np.zeros(2), dashes="dashed", width=1)
-    layers += [replace(zero, colour=_OVER_A_CROWD) if len(x) > _MOST_DOTS else zero]
+    layers += _haloed(zero) if len(x) > _MOST_DOTS else [zero]
     return Chart(along, _axis("residual", residuals, -residuals), tuple(layers))
 
 
@@ -232,7 +243,7 @@ def _heat(plot: HeatPlot) -> Chart:
     for (row, column), value in np.ndenumerate(values):
         full = bytes.fromhex(BLUE if value > 0 else RED)
         colour = bytes(round(255 + (part - 255) * strength[row, column]) for part in full).hex()
-        cell = _box(column - 0.5, column + 0.5, row - 0.5, row + 0.5, colour)
+        cell = _box(column - 0.49, column + 0.49, row - 0.48, row + 0.48, colour)
         # Where there is no room to print the signs, hatching tells the negative cells in greyscale.
         numbered = len(plot.columns) <= 8 and len(plot.rows) <= 12
         layers.append(replace(cell, hatched=bool(value < 0) and not numbered))

@@ -13,14 +13,14 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 from matplotlib.text import Text
+from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D, Bbox, Transform, TransformedBbox
 
-from symreg.core.maths import Atom
 from symreg.render.layers import INK, Chart, Dots, Layer, Marker, Patch, Stroke, Words
-from symreg.render.typesetting import inline_ems
 
 WIDTH = 340  # at this width the lettering can still be read on a phone
 _HEIGHT = 160  # of the plot itself
@@ -33,7 +33,8 @@ _MARKERS: dict[Marker, str] = {
 
 
 def _width(text: str) -> float:
-    return 1.25 * _TYPE * max(inline_ems(Atom(line, "label")) for line in text.split("\n"))
+    font = FontProperties(size=_TYPE)
+    return max(text_to_path.get_text_width_height_descent(line, font, False)[0] for line in text.split("\n"))
 
 
 def _height(text: str) -> float:
@@ -61,15 +62,18 @@ class Panel:
             max((_width(label) for _, label in ticks), default=0) for ticks in (self.x_ticks, self.y_ticks)
         )
         slant = math.radians(_SLANT)
-        self.beside_ticks = 2 * _TICK + widest_y + 3
+        self.beside_ticks = 2 * _TICK + widest_y + 6
         self.below_ticks = 2 * _TICK + _LINE + chart.slanted * widest_x * math.sin(slant)
         self.left = max(
             self.beside_ticks + _height(self.y_name) + 2, chart.slanted * widest_x * math.cos(slant)
         )
-        self.right = 8 if chart.slanted else min(max(8, widest_x / 2), 24)
+        overhang = (
+            _width(label) / 2 - (1 - share) * (WIDTH - self.left) * 0.8 for share, label in self.x_ticks
+        )
+        self.right = 8 if chart.slanted else 8 + max([0, *overhang])
         self.top = 8 + _LINE * math.ceil(len(self.key) / chart.key_columns)
         self.bottom = self.below_ticks + _height(self.x_name) + 3
-        self.plot_height = max(_HEIGHT * chart.height, _width(self.y_name) * 0.8)
+        self.plot_height = max(_HEIGHT * chart.height, _width(self.y_name))
         self.height = (
             self.top + self.plot_height + self.bottom + _height(self.caption) + 12 * bool(self.caption)
         )
@@ -107,7 +111,8 @@ class Panel:
             write(left - 2 * _TICK, at, label, "right", "center_baseline")
         across, upward = zip(*rules, strict=True)
         figure.add_artist(Line2D(across, upward, color=f"#{INK}", linewidth=0.7, transform=points))
-        write(left + width / 2, bottom - self.below_ticks, self.x_name, "center", "top")
+        centre = min(left + width / 2, WIDTH - 4 - _width(self.x_name) / 2)
+        write(centre, bottom - self.below_ticks, self.x_name, "center", "top")
         upright = len(self.y_name) <= 2  # a single letter is easier to read unturned
         middle = bottom + height / 2
         write(left - self.beside_ticks, middle, self.y_name, "right", "center", rotation=0 if upright else 90)

@@ -30,6 +30,7 @@ _LAYOUT = r"""\setlength{\parindent}{0pt}
 \setlength{\LTpost}{4pt}
 \allowdisplaybreaks
 \raggedbottom"""
+_FRAGMENT_WIDTH = 31  # ems that fit between the wide margins of a plain article
 _TIGHT_DISPLAYS = r"\setlength{\abovedisplayskip}{4pt}\setlength{\belowdisplayskip}{4pt}"
 
 
@@ -53,7 +54,7 @@ def render_latex(document: Document) -> str:
         _TIGHT_DISPLAYS,
         rf"{{\raggedright\LARGE\bfseries {tex_text(document.title)}\par}}",
         "",
-        _body(document),
+        _body(document, PAGE_WIDTH),
         r"\end{document}",
     ]
     return "\n".join(lines) + "\n"
@@ -61,10 +62,12 @@ def render_latex(document: Document) -> str:
 
 def render_fragment(document: Document) -> str:
     needs = ["Your preamble needs:", r"\usepackage[T1]{fontenc}", *_packages(document)]
-    return "".join(f"% {line}\n" for line in needs) + "\n" + _body(document)
+    settings = r"\begingroup\setlength{\emergencystretch}{3em}\allowdisplaybreaks"
+    lines = [*(f"% {line}" for line in needs), "", settings, _body(document, _FRAGMENT_WIDTH), r"\endgroup"]
+    return "\n".join(lines) + "\n"
 
 
-def _body(document: Document) -> str:
+def _body(document: Document, width: float) -> str:
     lines: list[str] = []
     for heading, section in headed(document):
         lines += [r"\clearpage"] * section.new_page
@@ -74,7 +77,7 @@ def _body(document: Document) -> str:
             # An empty line before a display would leave an empty line of type above it.
             if isinstance(unit, Chain | Matrix) and lines[-1:] == [""]:
                 lines.pop()
-            lines += [*_unit(unit), ""]
+            lines += [*_unit(unit, width), ""]
     body = "\n".join(lines)
     return f"{_OTHER_SCRIPTS}\n\n{body}" if r"\symregname" in body + tex_text(document.title) else body
 
@@ -87,25 +90,25 @@ def _inline(math: Math) -> str:
     return "$" + (r"\allowbreak ".join(map(tex, inline_pieces(math))) or "{}") + "$"
 
 
-def _unit(unit: Unit) -> Iterator[str]:
+def _unit(unit: Unit, width: float) -> Iterator[str]:
     match unit:
         case Prose(text, strong):
             yield rf"{{\bfseries\boldmath {_text(text)}}}" if strong else _text(text)
         case Caution(text):
             yield rf"\textbf{{Caution.}} {_text(text)}"
         case Chain():
-            yield from (r"\begin{align*}", " \\\\\n".join(_rows(unit)), r"\end{align*}")
+            yield from (r"\begin{align*}", " \\\\\n".join(_rows(unit, width)), r"\end{align*}")
         case Verdicts():
-            yield from _verdicts(unit)
+            yield from _verdicts(unit, width)
         case Table():
-            for columns in panels(unit, PAGE_WIDTH, COLUMN_GAP, inline_ems):
+            for columns in panels(unit, width, COLUMN_GAP, inline_ems):
                 yield from _table(unit, columns)
             if unit.caption:
                 yield rf"\nopagebreak{{\small {_text(unit.caption)}}}"
         case Matrix():
-            for part in folded(unit, PAGE_WIDTH - 2, COLUMN_GAP, inline_ems):
+            for part in folded(unit, width - 2, COLUMN_GAP, inline_ems):
                 if isinstance(part, Table):
-                    yield from ("", *_unit(part))
+                    yield from ("", *_unit(part, width))
                 else:
                     yield from (r"\begin{gather*}", matrix_line(part, pad=True), r"\end{gather*}")
         case Figure(plot, caption):
@@ -116,8 +119,8 @@ def _unit(unit: Unit) -> Iterator[str]:
             yield from (rf"\\* {{\small {_text(caption)}}}", r"\end{center}")
 
 
-def _rows(chain: Chain) -> Iterator[str]:
-    for step in steps(chain):
+def _rows(chain: Chain, width: float) -> Iterator[str]:
+    for step in steps(chain, width):
         yield aligned_row(step.line) + (
             rf" \qquad \text{{\small ({_text(step.beside)})}}" if step.beside else ""
         )
@@ -129,8 +132,8 @@ def _paragraphs(width: str, flush_left: bool = True) -> str:
     return rf">{{\ragged{'right' if flush_left else 'left'}\arraybackslash}}p{{{width}}}"
 
 
-def _verdicts(unit: Verdicts) -> Iterator[str]:
-    claims = claims_width(unit.claims)
+def _verdicts(unit: Verdicts, width: float) -> Iterator[str]:
+    claims = claims_width(unit.claims, width)
     rest = rf"\dimexpr\linewidth-{claims + 1:.1f}em-4\tabcolsep"
     yield rf"\begin{{longtable}}{{@{{}}p{{1em}}{_paragraphs(f'{claims:.1f}em')}{_paragraphs(rest)}@{{}}}}"
     for verdict in unit.verdicts:

@@ -72,7 +72,10 @@ class Chart:
     @property
     def slanted(self) -> bool:
         """Whether the labels along the bottom would run into each other if they were level."""
-        return max((len(label) + 1 for _, label in self.along.ticks), default=0) * len(self.along.ticks) > 50
+        along, up = (
+            max((len(label) for _, label in axis.ticks), default=0) for axis in (self.along, self.up)
+        )
+        return (along + 1) * len(self.along.ticks) + up > 56
 
     @property
     def key(self) -> list[int]:

@@ -78,7 +78,7 @@ def _is_plain(math: Math) -> bool:
     )
 
 
-def _guarded(written: str) -> str:
+def guarded(written: str) -> str:
     """An underscore with a space on each side cannot start emphasis."""
     return re.sub(r"(?<![A-Za-z0-9])_", " _ ", written).replace(r"\,", r"\ ")
 
@@ -111,7 +111,7 @@ def markdown_text(text: Text) -> str:
             words = _escaped(linear_text(tuple(runs)))
             written += " " + words if written and words[:1].isalnum() else words
         else:
-            formula = _guarded(tex(Row(tuple(run for run in runs if not isinstance(run, str))))).rstrip("\\ ")
+            formula = guarded(tex(Row(tuple(run for run in runs if not isinstance(run, str))))).rstrip("\\ ")
             # GitHub opens mathematics only after a space or a bracket.
             written += f"{'' if written[-1:] in ' (' else ' '}${formula}$"
     return re.sub(" +", " ", written).strip()
@@ -148,7 +148,7 @@ def _unit(unit: Unit, link: Link | None) -> Iterator[str]:
 
 
 def _display(written: str) -> str:
-    return f"$$\n{_guarded(written)}\n$$"
+    return f"$$\n{guarded(written)}\n$$"
 
 
 def _aligned(rows: Sequence[str]) -> str:

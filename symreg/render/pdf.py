@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
+from pathlib import Path
 
 from symreg.core.blocks import Caution, Document, Figure, Grid, Mark, Matrix, Prose, Table
 from symreg.core.errors import InputError
@@ -31,8 +32,10 @@ def render_pdf(document: Document) -> bytes:
             "(or, anywhere: pip install typst). Or save as .html and print that from a browser."
         ) from None
     source = "\n\n".join(_source(document))
-    with tempfile.TemporaryDirectory() as nothing:  # the only folder that the compiler may read
-        return bytes(typst.compile(source.encode(), root=nothing))
+    with tempfile.TemporaryDirectory() as folder:  # the only folder that the compiler may read
+        main = Path(folder, "solution.typ")
+        main.write_text(source, "utf-8")
+        return bytes(typst.compile(main, root=main.parent))
 
 
 def _source(document: Document) -> Iterator[str]:

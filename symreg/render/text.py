@@ -51,7 +51,9 @@ def _section(section: Section, screen: Screen) -> list[str]:
     lines: list[str] = []
     for unit in units(section):
         indent = 1 if isinstance(unit, Verdicts) else _INDENT
-        lines += [" " * indent + line for line in _unit(unit, screen, screen.width - indent)]
+        written = [" " * indent + line for line in _unit(unit, screen, screen.width - indent)]
+        apart = bool(lines) and isinstance(unit, Prose) and unit.strong  # a pipe has no bold to show it
+        lines += ["", *written, ""] if apart else written
     return lines
 
 

@@ -142,9 +142,9 @@ def steps(chain: Chain, width: float = PAGE_WIDTH) -> Iterator[Step]:
             yield Step(last, below=equation.note, room=room)
 
 
-def claims_width(claims: Sequence[Text]) -> float:
+def claims_width(claims: Sequence[Text], width: float = PAGE_WIDTH) -> float:
     """The ems given to the column of claims."""
-    return min(max(text_width(claim, inline_ems) for claim in claims) + 0.5, PAGE_WIDTH * 0.4)
+    return min(max(text_width(claim, inline_ems) for claim in claims) + 0.5, width * 0.4)
 
 
 def is_long(table: Table, columns: Sequence[Stack]) -> bool:

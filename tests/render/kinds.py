@@ -1,6 +1,12 @@
 """One solution of each kind, and a document of names that are markup in some format or other."""
 
+import importlib
+import os
+import shutil
+import subprocess
 from functools import cache
+
+import pytest
 
 import symreg
 from symreg.core.blocks import (
@@ -43,17 +49,42 @@ KINDS = {
     "matrix derivation": lambda: symreg.derive("matrix"),
     "critical values": lambda: symreg.table("F"),
     "many digits": lambda: symreg.pvalue("chi2", "26.94", df=4, digits=200),
-    "practice": lambda: symreg.practice("mixed", seed=3, answers=True),
+    "practice": lambda: symreg.practice("mixed", seed=3, count=3, answers=True),
 }
 NAMES = (
     "<b>", "$x$", r"\input{z}", "50%", "A&B", "#1", "*C*", "a_b_c", "[a](b)", "p|q", "`r`", '"s"', "~t^u", "@v",
     "a--b", "\x1b[31m", "Ελλάδα", "ગુજરાતી", "हिन्दी", "Größe",
 )  # fmt: skip
+SHOWN = tuple(name.replace("\x1b", r"\x1b") for name in NAMES)
 
 
 @cache
 def solution(kind):
     return KINDS[kind]()
+
+
+def every_kind():
+    """All of them in one document, so that a slow program starts only once."""
+    parts = [(Section((kind,), (), part=True), *solution(kind).document.sections) for kind in KINDS]
+    return Document("Every kind", tuple(section for part in parts for section in part))
+
+
+def program(name):
+    if not (shutil.which(name) or os.environ.get("CI")):
+        pytest.skip(f"{name} is not installed")
+    return shutil.which(name) or name
+
+
+def library(name):
+    return importlib.import_module(name) if os.environ.get("CI") else pytest.importorskip(name)
+
+
+def output_of(name, *arguments, **more):
+    done = subprocess.run(
+        [program(name), *arguments], capture_output=True, encoding="utf-8", errors="replace", **more
+    )
+    assert (done.returncode, done.stderr) == (0, ""), done.stdout[-2000:]
+    return done.stdout
 
 
 def awkward_document():
