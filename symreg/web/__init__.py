@@ -1,0 +1,1 @@
+"""The web page: one JSON function, and a small server that carries it."""
