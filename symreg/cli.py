@@ -2,6 +2,7 @@
 
 import inspect
 import os
+import signal
 import sys
 from pathlib import Path
 from typing import Any
@@ -12,16 +13,20 @@ from symreg.api import COMMANDS, function_of
 from symreg.api.options import Option, options_of, spelled
 from symreg.api.printable import Printable
 from symreg.core.errors import InputError
-from symreg.reading.sources import Content
+from symreg.reading.sources import Content, content_from, content_of
 from symreg.render.formats import FORMATS
 from symreg.render.linear import harmless
 
 _OUTPUT = [
     click.Option(
-        ["--format"], type=click.Choice([*FORMATS, "json"]), help="The format to print; text by default."
+        ["--format"],
+        type=click.Choice(FORMATS, case_sensitive=False),
+        help="The format to print; text by default.",
     ),
     click.Option(["-o", "--output"], metavar="FILE", help="Save to a file, in the format of its extension."),
+    click.Option(["--plot"], metavar="FILE", help="Save the plots alone, as .png, .svg or .pdf."),
 ]
+_INTERRUPTED = 130  # as a shell reports Ctrl-C
 
 
 def _parameter(name: str, option: Option, default: object) -> click.Parameter:
@@ -33,6 +38,12 @@ def _parameter(name: str, option: Option, default: object) -> click.Parameter:
         multiple=option.kind == "repeated",
         metavar=None if option.kind == "flag" else "|".join(option.choices) or option.metavar,
     )
+
+
+def _source(word: str) -> object:
+    if word == "-":
+        return content_from(sys.stdin.buffer)
+    return content_of(word) if "\n" in word else Path(word)
 
 
 def _place(words: list[str], arguments: dict[str, Option]) -> dict[str, Any]:
@@ -47,10 +58,12 @@ def _place(words: list[str], arguments: dict[str, Option]) -> dict[str, Any]:
         if option.kind == "arguments":
             placed[name], words = words, []
         elif option.file:
-            paths = [word for word in words if os.path.exists(word) or not set(word) & set("~=")]
+            paths = [
+                word for word in words if os.path.exists(word) or "\n" in word or not set(word) & set("~=")
+            ]
             if paths:
                 words.remove(paths[0])
-                placed[name] = Content(sys.stdin.buffer.read()) if paths[0] == "-" else Path(paths[0])
+                placed[name] = _source(paths[0])
         elif words:
             placed[name] = words.pop(0)
     if words:
@@ -58,11 +71,28 @@ def _place(words: list[str], arguments: dict[str, Option]) -> dict[str, Any]:
     return placed
 
 
-def _show(result: Printable, format: str | None, output: str | None) -> None:
+def _protect_inputs(given: dict[str, Any], outputs: list[str]) -> None:
+    targets = [Path(output).expanduser() for output in outputs]
+    if len({os.path.realpath(target) for target in targets}) < len(targets):
+        raise InputError("-o and --plot name the same file. Give each its own.")
+    sources = [value.expanduser() for value in given.values() if isinstance(value, Path)]
+    if given.get("check", "").startswith("@"):
+        sources.append(Path(given["check"][1:].strip()).expanduser())
+    read = [os.stat(source) for source in sources if os.path.isfile(source)]
+    if any(isinstance(value, Content) for value in given.values()):
+        read.append(os.fstat(sys.stdin.fileno()))  # a file may stand behind standard input
+    for target in targets:
+        if os.path.isfile(target) and any(os.path.samestat(target.stat(), each) for each in read):
+            raise InputError(f"{target} is the input, and saving would overwrite it. Choose another name.")
+
+
+def _deliver(result: Printable, format: str | None, output: str | None, plot: str | None) -> None:
+    if plot:
+        result.save_plots(plot)
     if output:
         result.save(output, format)
     else:
-        click.echo(result.render(format or "text"), nl=False)
+        result.show(format or "text")
 
 
 def _command(name: str) -> click.Command:
@@ -70,11 +100,19 @@ def _command(name: str) -> click.Command:
     options = options_of(function)
     arguments = {key: option for key, (option, _) in options.items() if option.kind.startswith("argument")}
 
-    def run(words: tuple[str, ...], format: str | None, output: str | None, **given: Any) -> None:
+    def run(
+        words: tuple[str, ...], format: str | None, output: str | None, plot: str | None, **given: Any
+    ) -> int:
+        if hasattr(signal, "SIGPIPE"):
+            signal.signal(
+                signal.SIGPIPE, signal.SIG_DFL
+            )  # click would exit with 1, which means a marked error
         chosen = {key: value for key, value in given.items() if value not in (None, False, ())}
-        result = function(**_place(list(words), arguments), **chosen)
-        _show(result, format, output)
-        sys.exit(int(result.has_error))
+        chosen |= _place(list(words), arguments)
+        _protect_inputs(chosen, [path for path in (output, plot) if path])
+        result = function(**chosen)
+        _deliver(result, format, output, plot)
+        return int(result.has_error)
 
     usage = " ".join(f"[{'|'.join(option.choices) or option.metavar}]" for option in arguments.values())
     description, _, example = (inspect.getdoc(function) or "").partition("\n\nExample")
@@ -110,9 +148,57 @@ def symreg() -> None:
     """Exact worked solutions, and marking, for regression and chi-square tests."""
 
 
-def main() -> None:
+@symreg.command(epilog="Example: symreg serve --port 8000")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8000, help="0 takes any free port. [default: 8000]"
+)
+def serve(port: int) -> None:
+    """Serve the web page, to this machine only."""
+    from symreg.web import server
+
+    server.serve(port)
+
+
+@symreg.command(epilog="Example: symreg benchmark peers")
+@click.argument("part", type=click.Choice(["peers", "breadth", "accuracy"]), default="peers")
+@click.option("--scale", type=click.FloatRange(0.001, 10), default=1, help="Multiplies the large sizes.")
+@click.option(
+    "--rounds", type=click.IntRange(1, 100), default=5, help="The fastest of these counts. [default: 5]"
+)
+@click.option("--only", default="", metavar="WORD", help="For breadth: only the rows that hold this word.")
+@click.option(
+    "--nist", type=click.Path(True, False, path_type=Path), help="For accuracy: the folder of NIST's sets."
+)
+def benchmark(part: str, scale: float, rounds: int, only: str, nist: Path | None) -> None:
+    """Measure speed and accuracy beside other tools."""
     try:
-        symreg(prog_name="symreg")
+        from symreg.benchmark import accuracy, breadth, peers
+    except ModuleNotFoundError as error:
+        raise InputError(f'This needs {error.name}. In the checkout, run: pip install ".[bench]"') from None
+    if part == "peers":
+        peers.compare(scale, rounds)
+    elif part == "breadth":
+        breadth.measure(scale, rounds, only)
+    elif nist and (nist / "linear" / "certified.json").is_file():
+        accuracy.compare(nist)
+    else:
+        raise InputError("Give --nist a folder of NIST's sets, laid out as docs/performance.md says.")
+
+
+def main() -> None:
+    """Exit status: 0 done, 1 the marking found an error, 2 bad input."""
+    try:
+        sys.exit(symreg(prog_name="symreg", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+    except click.UsageError as error:
+        _refuse(f"{error.format_message()} See {error.ctx.command_path if error.ctx else 'symreg'} --help.")
     except InputError as error:
-        click.echo(f"Error: {harmless(str(error))}", err=True)
-        sys.exit(2)
+        _refuse(str(error))
+    except (click.Abort, KeyboardInterrupt):
+        sys.exit(_INTERRUPTED)
+
+
+def _refuse(message: str) -> None:
+    click.echo(f"Error: {harmless(message)}", err=True)
+    sys.exit(2)
