@@ -19,7 +19,16 @@ from symreg.core.sheets import Sheet
 from symreg.core.significance import TAIL_OF_ALTERNATIVE, Significance
 from symreg.core.work import Work
 from symreg.derivations import proof_of
-from symreg.derivations.numeric import Evaluator, Floats, as_numbers, finite, problems_last, steps_to
+from symreg.derivations.numeric import (
+    WHOLE,
+    Evaluator,
+    Floats,
+    as_numbers,
+    finite,
+    problems_last,
+    steps_to,
+    too_many_digits,
+)
 from symreg.reading.lists import read_figures
 from symreg.reading.numbers import read_probability, read_whole
 from symreg.regression.formulas import t_test
@@ -42,7 +51,7 @@ def regress(x: object, y: object, *, alpha: object = 0.05, alternative: str = "t
     x and y broadcast, so one x can serve many y.
     """
     level = read_probability(alpha, "alpha")
-    if alternative not in TAIL_OF_ALTERNATIVE:
+    if str(alternative) not in TAIL_OF_ALTERNATIVE:
         raise InputError(f"alternative must be one of {', '.join(TAIL_OF_ALTERNATIVE)}, not {alternative!r}.")
     given = {"x": as_numbers(x, "x"), "y": as_numbers(y, "y")}
     stack, data = _stacked(1, **given)
@@ -177,6 +186,10 @@ def _check_size(name: str, values: NDArray[Any], problems: NDArray[Any], squares
     """r multiplies two sums of squares, and their product must neither overflow nor underflow."""
     if not (squares < _LARGEST**2.4).all():
         _require(name, values, f"finite numbers, smaller than {_LARGEST:g}", lambda v: abs(v) < _LARGEST)
+    if too_many_digits(values):
+        raise InputError(
+            f"{name} holds numbers above 2^53, which floating point would round. Subtract an origin first."
+        )
     flat = problems[squares < _LARGEST**-2]
     if (flat != flat[:, :1]).any():
         raise InputError(f"In one problem {name} varies by less than {1 / _LARGEST:g}. Use smaller units.")
@@ -202,8 +215,10 @@ def _expected(expected: object) -> Floats:
 def _check_totals(totals: Floats, n: Floats, classes: int) -> None:
     """Expected values may miss their total by what rounding each to a whole count or percentage explains."""
     slack = classes / 2
-    wrong = (abs(totals - 1) > min(slack, 5) / 100) & (abs(totals - 100) > min(slack, 5))
-    if wrong.any() and (wrong := wrong & (abs(totals - n) > slack + n * 1e-12)).any():
+    wrong = abs(totals - n) > slack + n * 1e-12
+    if wrong.any():
+        wrong &= (abs(totals - 1) > min(slack, 5) / 100) & (abs(totals - 100) > min(slack, 5))
+    if wrong.any():
         place = np.unravel_index(int(wrong.argmax()), wrong.shape)
         raise InputError(
             f"The expected values total {totals[place]:.15g}, but the observed counts "
@@ -218,6 +233,11 @@ def _critical(test: Significance, df: int, alpha: Fraction) -> float:
 
 
 def _tested(results: dict[str, Floats], df: int, alpha: Fraction, stack: tuple[int, ...]) -> Results:
+    if results["n"].max(initial=0) > WHOLE:
+        raise InputError(
+            "A problem's counts total more than 2^53, which floating point would round. "
+            "symreg.gof and symreg.independence have no such limit."
+        )
     critical = _critical(chisquare.PEARSON_TEST, df, alpha)
     return _shaped({**results, "df": float(df), "critical": critical}, results["chi2"] >= critical, stack)
 

@@ -69,6 +69,11 @@ def test_gof_agrees_with_the_exact_path(expected):
         assert_agrees(results, index, symreg.gof(counts, expected=expected, test="pearson"))
 
 
+def test_gof_on_large_counts():
+    observed = np.random.default_rng(5).multinomial(16 * 10**9, np.array([9, 3, 3, 1]) / 16, size=3)
+    assert_agrees(batch.gof(observed, "9:3:3:1"), 2, symreg.gof(observed[2], expected="9:3:3:1"), rel=1e-9)
+
+
 def test_gof_with_expected_counts_for_each_problem():
     draw = np.random.default_rng(3)
     observed = draw.integers(5, 40, (9000, 5))
@@ -120,6 +125,8 @@ def test_any_numeric_type():
         (lambda: batch.regress([1, 2], [1, 2], alpha=5), "alpha"),
         (lambda: batch.regress([1, 2], [1, 2], alternative="up"), "two-sided"),
         (lambda: batch.gof([[1, 2], [3, -4]]), r"observed\[1, 1\] is -4"),
+        (lambda: batch.regress(17 * 10**17 + np.arange(3), [1, 2, 4]), "Subtract an origin"),
+        (lambda: batch.independence([[1e200, 1e200], [3e200, 1e199]]), "total more than"),
         (lambda: batch.gof([1.5, 2]), "whole numbers"),
         (lambda: batch.gof([5, 5], [1, 0]), "above 0"),
         (lambda: batch.gof([[5, 5], [9, 9]], [4, 6]), r"total 10, but the observed counts at \[1\] total 18"),

@@ -50,7 +50,7 @@ class Derivation(Printable):
         """
         from symreg.derivations.functions import DerivedFunction
 
-        proof = self._proof
+        proof, key = self._proof, str(key)
         if proof and (key in proof.results or (key in proof.sheet and proof.sheet[key].formula)):
             return DerivedFunction(proof, key, self._cancels)
         advice = (

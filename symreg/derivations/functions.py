@@ -13,6 +13,7 @@ from symreg.core.errors import InputError, Undefined
 from symreg.core.expressions import Name, names_in
 from symreg.core.long_columns import float_column, scaled_column
 from symreg.core.numbers import Number
+from symreg.core.progress import progress
 from symreg.core.proofs import Proof
 from symreg.core.sums import INDEX
 from symreg.core.work import Work
@@ -26,6 +27,7 @@ from symreg.derivations.numeric import (
     functions_in,
     problems_last,
     steps_to,
+    too_many_digits,
 )
 from symreg.reading.numbers import read_number
 
@@ -78,7 +80,8 @@ class DerivedFunction:
         arrays = {name: as_numbers(value, name) for name, value in given.items() if name in used}
         functions = functions_in(steps)
         stack, problems = self._stacked(arrays, summed=bool(functions & {"sum", "count"}))
-        if self._cancels or arrays.keys() & _RAW_SUMS or functions - IN_FLOATS:
+        unsafe = self._cancels or arrays.keys() & _RAW_SUMS or any(map(too_many_digits, arrays.values()))
+        if unsafe or functions - IN_FLOATS:
             values = self._exactly(steps, problems, int(np.prod(stack)))
         else:
             if (names := frozenset(arrays)) not in self._evaluators:
@@ -117,7 +120,7 @@ class DerivedFunction:
         """One problem at a time, by the engine that solutions use."""
         sheet = self._sheet.using(steps)
         values: list[Floats | float] = []
-        for index in range(count):
+        for index in progress(range(count), "Evaluating"):
             value = Work(sheet, {name: _exact(array[index], name) for name, array in problems.items()})[
                 self._key
             ]

@@ -22,6 +22,7 @@ from symreg.core.symbolic import to_sympy
 Floats: TypeAlias = NDArray[np.float64]
 Steps: TypeAlias = dict[str, Expression]  # each rests only on those before it, and on what is given
 
+WHOLE = 2**53  # float64 holds every whole number up to here
 _STABLE_ROUTES = ("deviations", "centred")
 _SHORT_COLUMN = 64
 
@@ -45,6 +46,11 @@ def _is_real(value: object) -> bool:
     return isinstance(value, Real | Decimal) or bool(
         isinstance(value, sympy.Expr) and value.is_number and value.is_real
     )
+
+
+def too_many_digits(array: NDArray[Any]) -> bool:
+    """Whether it holds whole numbers that float64 would round, such as times in nanoseconds."""
+    return array.dtype.kind != "f" and array.size > 0 and bool(array.max() > WHOLE or array.min() < -WHOLE)
 
 
 def problems_last(stack: NDArray[Any]) -> Floats:

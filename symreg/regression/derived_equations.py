@@ -1,6 +1,7 @@
 """The normal equations of a user's own equation, derived by SymPy, with their solution where it is short."""
 
 import math
+import operator
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -242,7 +243,8 @@ def _solve(proof: _ModelProof, matrix: Sym, totals: Sym, parameters: Sequence[st
         above = proof.with_factor(up, proof.written(top))
         formulas.append(Binary("/", above, proof.with_factor(down, below)))
     solution = [proof.value(each) for each in formulas]
-    if not all(map(proof.sums.vanishes, matrix * sympy.Matrix(solution) - totals)):
+    sides = (sum(map(operator.mul, row, solution)) for row in matrix.tolist())
+    if not all(map(proof.sums.vanishes, map(operator.sub, sides, totals))):
         raise ProofError("SymPy does not confirm that the formulas solve the normal equations")
     for name, value, written in zip(parameters, solution, formulas, strict=True):
         proof.values[name] = value

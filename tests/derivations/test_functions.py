@@ -61,11 +61,24 @@ def test_derived_functions_agree_with_the_solutions(topic, model, options, keys)
         assert function(topic, key)(**given) == pytest.approx(float(solution.value(key)), rel=1e-12)
 
 
+@pytest.mark.parametrize(
+    ("topic", "model", "options"), [("origin", "y ~ 0 + x", {}), ("weighted", "y ~ x", {"weights": "w"})]
+)
+def test_derived_variances_give_the_solutions_standard_errors(topic, model, options):
+    solution = symreg.regress(model, data=DATA, **options)
+    columns = {name: DATA[name] for name in ("x", *options.values())}
+    variance = function(topic, "var_b1")(sigma=float(solution.value("s")), **columns)
+    assert variance == pytest.approx(float(solution.value("se_b1")) ** 2, rel=1e-12)
+
+
 def test_x_near_a_billion():
     x, y = 10**9 + np.arange(10), np.array([3, 1, 4, 1, 5, 9, 2, 6, 5, 3])
     slope = float(Fraction(45, 2) / Fraction(165, 2))
     assert function("simple", "Sxx")(x=x) == 82.5
     assert function("simple", "b1")(x=x, y=y) == pytest.approx(slope, rel=1e-14)
+    assert function("simple", "b1")(x=x + 17 * 10**17, y=y) == slope
+    weighted = np.polyfit(np.arange(10), y, 1, w=np.sqrt(y))[0]
+    assert function("weighted", "b1")(x=x, y=y, w=y) == pytest.approx(weighted, rel=1e-13)
     sums = {"sum_x": x.sum(), "sum_x2": sum(int(each) ** 2 for each in x), "sum_y": y.sum(), "sum_xy": x @ y}
     assert function("simple", "b1")(n=10, **sums) == slope
     curvature = np.polyfit(np.arange(10), y, 2)[0]
