@@ -1,5 +1,7 @@
 """The command line. Each command is made from the signature of its Python function."""
 
+import atexit
+import gc
 import inspect
 import os
 import signal
@@ -34,7 +36,7 @@ def _parameter(name: str, option: Option, default: object) -> click.Parameter:
     return click.Option(
         [spelled(name), name],
         help=option.help + shown,
-        is_flag=option.kind == "flag",
+        is_flag=option.kind == "flag" or None,  # False would make a value optional, and so refuse -3
         multiple=option.kind == "repeated",
         metavar=None if option.kind == "flag" else "|".join(option.choices) or option.metavar,
     )
@@ -187,6 +189,10 @@ def benchmark(part: str, scale: float, rounds: int, only: str, nist: Path | None
 
 def main() -> None:
     """Exit status: 0 done, 1 the marking found an error, 2 bad input."""
+    # In a short run, collecting cycles among imported modules, and starting BLAS threads, only cost time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         sys.exit(symreg(prog_name="symreg", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:

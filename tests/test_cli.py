@@ -39,6 +39,11 @@ def test_data_comes_from_a_file_standard_input_or_a_word(data):
         assert slope(run("regress", *words, "--format", "json", stdin=TABLE)) == "13/5"
 
 
+def test_a_value_may_start_with_a_minus():
+    assert slope(run("regress", "--x", "-2 -1 0", "--y", "-1 -4 -7", "--at", "-1.5", "--format", "json")) == "-3"
+    assert run("pvalue", "t", "-2.5", "--df", 4).returncode == 0
+
+
 def test_exit_status_tells_marking_from_bad_input(data):
     assert [run("regress", data, "--check", claim).returncode for claim in ("b1=2.6", "b1=9.1", "b1")] == [
         0,

@@ -1,5 +1,6 @@
 """Tail areas and critical values of χ², t, F and z, at the working precision."""
 
+import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -91,6 +92,11 @@ def _point(degrees: Degrees, right: Fraction, bits: int) -> Number:
 
 def density(family: Family, x: float, *df: Number) -> float:
     """The height of the curve, to drawing precision."""
-    with working_bits(_SEARCH_BITS):
-        point = Fraction(abs(x) or 1e-12)
-        return float(_tails(_degrees(family, df), point**2 if family in SYMMETRIC else point).slope / point)
+    a, *others = (float(each) / 2 for each in _degrees(family, df))
+    size = abs(x) or 1e-12
+    point = size**2 if family in SYMMETRIC else size
+    if not others:
+        return math.exp(a * math.log(point / 2) - point / 2 - math.lgamma(a)) / size
+    b, odds = others[0], point * a / others[0]
+    log_beta = math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
+    return math.exp(a * math.log(odds) - (a + b) * math.log1p(odds) - log_beta) / size

@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from functools import lru_cache
 
 from mpmath import libmp
 
@@ -35,10 +36,16 @@ def ln(value: Number) -> Number:
 
 
 def logarithm(value: Number, base: int) -> Number:
-    result = ln(value) / ln(Fraction(base))
-    if isinstance(value, Fraction) and Fraction(base) ** (whole := round(float(result))) == value:
+    result = ln(value) * _log_of_e(base, current_bits())
+    simple = isinstance(value, Fraction) and 1 in (value.numerator, value.denominator)
+    if simple and Fraction(base) ** (whole := round(float(result))) == value:
         return Fraction(whole)
     return result
+
+
+@lru_cache(maxsize=16)
+def _log_of_e(base: int, bits: int) -> Number:
+    return 1 / ln(Fraction(base))
 
 
 def _bit_size(value: Number) -> int:

@@ -1,6 +1,5 @@
 """The exact value of an expression."""
 
-import operator
 from collections.abc import Callable
 from fractions import Fraction
 
@@ -37,9 +36,7 @@ def _operate(symbol: Operator, left: Column | Number, right: Column | Number) ->
             return row_by_row(power, left, right)
         return left if right == 1 else left * _operate("^", left, right - Fraction(1))
     if symbol == "/":
-        if isinstance(left, Column) and not isinstance(right, Column):
-            return left * (1 / right)
-        return row_by_row(operator.truediv, left, right)
+        return _operate("*", left, row_by_row(lambda cell: 1 / cell, right))
     if symbol == "-":
         right = -right
     if isinstance(left, Column):

@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 import symreg
-from symreg.core.distributions import lower_tail, upper_point, upper_tail
+from symreg.core.distributions import density, lower_tail, upper_point, upper_tail
 
 SCIPY = {"chi2": stats.chi2, "t": stats.t, "F": stats.f, "z": stats.norm}
 
@@ -102,3 +102,11 @@ def test_two_tails_of_chi_square_have_two_critical_values():
 )
 def test_tables_read_as_printed_ones_do(family, row):
     assert row in " ".join(str(symreg.table(family)).split())
+
+
+@pytest.mark.parametrize(
+    ("family", "df", "x"),
+    [("chi2", [4], 3.2), ("chi2", [10**7], 1.0002e7), ("t", [5], -1.3), ("F", [3, 20], 2.4), ("z", [], 0.7)],
+)
+def test_the_drawn_density_agrees_with_scipy(family, df, x):
+    assert density(family, x, *map(Fraction, df)) == pytest.approx(SCIPY[family].pdf(x, *df), rel=1e-6)
