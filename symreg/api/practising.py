@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
+from textwrap import dedent
 from typing import Annotated, Any, Unpack
 
 from symreg.api import function_of
@@ -95,7 +96,7 @@ class Paper(Printable):
         def record(problem: Problem) -> dict[str, Any]:
             alone = Document("", (Section((), problem.question.blocks),))
             return {
-                "question": render(with_notation(alone, self.notation), "text").strip("\n"),
+                "question": dedent(render(with_notation(alone, self.notation), "text")).strip("\n"),
                 "args": problem.args,
                 "answers": {key: problem.figures(key) for key in problem.question.keys if key != DECISION},
                 "decision": problem.solution.decision if DECISION in problem.question.keys else None,
