@@ -22,7 +22,9 @@ ENOUGH_EXPECTED = 5
 _ENOUGH_UNCORRECTED = 10
 _FEWEST_SUBJECTS = 10
 MOST_SMALL = Fraction(1, 5)
-_ANY_TEST = " ".join(P_KEYS.values())
+_LARGEST_STATISTIC = 10**18
+ANY_TEST = " ".join(P_KEYS.values())
+_APPROXIMATIONS = "p p_yates p_G"
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,16 @@ def _needs_correction(work: Work) -> bool:
     return work.number("df") == 1 and min(work.column("expected")) < _ENOUGH_UNCORRECTED
 
 
+def within_reach(work: Work) -> Work:
+    """Past the limit, even the p-value's power of ten is too large to hold."""
+    if work.number("chi2") > _LARGEST_STATISTIC:
+        raise InputError(
+            "χ² is above 10¹⁸, too large for a p-value to be written: H₀ is rejected at any level. "
+            "Check that the hypothesis is the one you mean."
+        )
+    return work
+
+
 def plan_for(counts: Work, exact: ExactTest, request: Request, extra: Sheet | None = None) -> Plan:
     """`counts` has `observed`, `expected`, `n` and `df`. `extra` is what follows from the statistic."""
     one_df = counts.number("df") == 1
@@ -98,61 +110,77 @@ def plan_for(counts: Work, exact: ExactTest, request: Request, extra: Sheet | No
         sheet = sheet.using({key: plain for key, plain in UNCAPPED_YATES.items() if key in sheet})
     known = {key: counts[key] for key in ("share", "expected") if key in counts}
     work = Work(sheet, {**counts.given, **exact.given, "alpha": request.alpha}, known)
-    return Plan(work, exact, request, usual, test)
+    return Plan(within_reach(work), exact, request, usual, test)
 
 
-def write_conditions(page: Page, plan: Plan) -> None:
+def write_conditions(page: Page, plan: Plan, remedy: str = "") -> None:
+    """`remedy` names the options that join small classes, for courses that do that in place of an exact test."""
     work = plan.work
-    expected, small = work.column("expected"), _small(work)
-
-    def smallest(limit: int) -> Hole:
-        return compared(min(expected), "<", Fraction(limit), page.style)[0]
-
-    share = text(
-        "{small} {all} expected frequencies {be} below 5", all=len(expected),
-        small="all" if small == len(expected) else f"{small} of the",
-        be="is" if small == 1 else "are",
-    )  # fmt: skip
-    faults: tuple[Text, ...] = (
-        text("{n} is below 10", n=page.equals("n")),
-        text("the smallest expected frequency, {least}, is below 1", least=smallest(1)),
-        text("{share} (more than 20%)", share=share),
-    )
-    found: list[Hole] = [fault for fault, holds in zip(faults, _too_few(work), strict=True) if holds]
-    rests = text("The conclusion rests on {name}", name=plan.name(plan.test))
-    if found:
-        page.caution("The chi-square approximation may be poor: {faults}.", _ANY_TEST, faults=listed(found))
-    elif small:
-        page.say(
-            "Only {share} (not more than 20%) and the smallest, {least}, is at least 1, so the chi-square "
-            "approximation holds.",
-            _ANY_TEST,
-            share=share,
-            least=smallest(1),
-        )
-    else:
-        page.say(
-            "Every expected frequency is at least 5 (the smallest is {least}), so the chi-square approximation holds.",
-            _ANY_TEST,
-            least=smallest(_ENOUGH_UNCORRECTED if plan.usual == "yates" else ENOUGH_EXPECTED),
-        )
+    poor = _write_sizes(page, plan)
     if plan.request.tail != "two":
-        page.say("{rests}, since $H_1$ is one-sided.", _ANY_TEST, rests=rests)
+        why = text(", since $H_1$ is one-sided. Pearson's test, which is two-sided, is shown first")
     elif plan.test != plan.usual:
-        page.say(
-            "{rests}, as asked. The conditions call for {usual}.",
-            _ANY_TEST,
-            rests=rests,
-            usual=plan.name(plan.usual),
-        )
+        why = text(", as asked. The conditions call for {usual}", usual=plan.name(plan.usual))
     elif plan.test == "yates":
-        page.say("{rests}, since $df = 1$ and an expected frequency is below 10.", _ANY_TEST, rests=rests)
-    elif plan.test == "exact":
-        page.say("{rests} instead. Pearson's working is shown first.", _ANY_TEST, rests=rests)
+        why = text(", since $df = 1$ and an expected frequency is below 10")
+    else:
+        why = text(" instead. Pearson's working is shown first" * (plan.test == "exact"))
+    if why:
+        page.say(
+            "The conclusion rests on {name}{why}.{unseen}",
+            _APPROXIMATIONS,
+            name=plan.name(plan.test),
+            why=why,
+            unseen=f" Add {plan.based_on} to --find to see the conclusion." * (not page.wants(plan.based_on)),
+        )
     if "estimated" in work and plan.test == "exact":
         page.caution(
             "The exact test treats the estimated parameters as known, so its p-value tends to be too large.",
             "p_exact",
         )
-    elif "estimated" in work and found:
-        page.say("With parameters estimated from the data, no exact test can take its place.", _ANY_TEST)
+    elif "estimated" in work and poor:
+        page.say("No exact test is used, since parameters are estimated from the data.", _APPROXIMATIONS)
+    if poor and remedy and work.number("df") > 1 and work.number("n") >= _FEWEST_SUBJECTS:
+        page.say(
+            "If your course joins small categories instead, use {remedy}.", _APPROXIMATIONS, remedy=remedy
+        )
+
+
+def _write_sizes(page: Page, plan: Plan) -> bool:
+    """The conditions, with the numbers in. Returns whether one of them fails."""
+    expected, small = plan.work.column("expected"), _small(plan.work)
+
+    def smallest(limit: int) -> Hole:
+        return compared(min(expected), "<", Fraction(limit), page.style)[0]
+
+    every = "both" if len(expected) == 2 else f"all {len(expected)}"
+    share = (
+        f"{every} expected frequencies are below 5"
+        if small == len(expected)
+        else f"{small} of the {len(expected)} expected frequencies {'is' if small == 1 else 'are'} below 5"
+    )
+    faults: tuple[Text, ...] = (
+        text("{n} is below 10", n=page.equals("n")),
+        text("the smallest expected frequency ({least}) is below 1", least=smallest(1)),
+        (share + " (more than 20%)" * (small < len(expected)),),
+    )
+    found: list[Hole] = [fault for fault, holds in zip(faults, _too_few(plan.work), strict=True) if holds]
+    if found:
+        page.caution(
+            "The chi-square approximation may be poor: {faults}.", _APPROXIMATIONS, faults=listed(found)
+        )
+    elif small:
+        page.say(
+            "Only {share} (not more than 20%) and none is below 1 (the smallest is {least}), so the chi-square "
+            "approximation holds.",
+            _APPROXIMATIONS,
+            share=share,
+            least=smallest(ENOUGH_EXPECTED),
+        )
+    else:
+        page.say(
+            "Every expected frequency is at least 5 (the smallest is {least}), so the chi-square approximation holds.",
+            _APPROXIMATIONS,
+            least=smallest(_ENOUGH_UNCORRECTED if plan.usual == "yates" else ENOUGH_EXPECTED),
+        )
+    return bool(found)

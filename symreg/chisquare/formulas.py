@@ -133,18 +133,21 @@ SHORTCUT_ROUTES = Sheet(_with_shortcut(PEARSON["chi2"]), _with_shortcut(YATES["c
 HYPERGEOMETRIC = formula("choose(a + b, a)*choose(c + d, c)/choose(n, a + c)")
 BINOMIAL_PROBABILITY = formula("choose(trials, x)*p0^x*(1 - p0)^(trials - x)")
 
+_DOUBLED = '"doubled"~p'
+
 # An exact test of one count, which has two tails.
 TAILS = Sheet(
     define("p_less", "P(X ≤ x)", "probability of a count as small as the one observed", domain=UNIT),
     define("p_greater", "P(X ≥ x)", "probability of a count as large as the one observed", domain=UNIT),
     define("counted", "P", "probabilities that make up the exact p-value", domain=UNIT, reported=False),
     define("p_exact", "p", "exact p-value", "sum(counted)", UNIT),
-    define("p_doubled", "p", "smaller tail doubled", "min(2*min(p_less, p_greater), 1)", UNIT),
+    define("p_doubled", _DOUBLED, "smaller tail doubled", "min(2*min(p_less, p_greater), 1)", UNIT),
 )
 
 # An exact test of a larger table, or of more than two classes.
 ENUMERATED = Sheet(
     define("p_exact", "p", "exact p-value", domain=UNIT),
+    define("p_observed", 'P("observed")', "probability of the frequencies observed", domain=UNIT),
     define("samples", "N", "number of simulated samples", domain=COUNT),
     define("se_simulated", "se", "standard error of the simulated p-value", "sqrt(p_exact*(1 - p_exact)/samples)"),
 )  # fmt: skip
@@ -188,11 +191,15 @@ def one_variance(tail: Tail) -> Sheet:
         define("chi2", "χ^2", "chi-square statistic", "(n - 1)*variance/variance0", NONNEGATIVE),
         define("df", "df", "degrees of freedom", "n - 1", COUNT),
         variance_test(tail).sheet(),
-        replace(both.sheet()["p"], key="p_doubled", meaning="smaller tail doubled"),
+        replace(both.sheet()["p"], key="p_doubled", symbol=_DOUBLED, meaning="smaller tail doubled"),
         define("point_high", None, "upper point for the interval", both.point("alpha/2"), reported=False),
         define("point_low", None, "lower point for the interval", both.point("1 - alpha/2"), reported=False),
-        define("ci_variance_low", '"lower limit"', "lower limit for σ²", "(n - 1)*variance/point_high"),
-        define("ci_variance_high", '"upper limit"', "upper limit for σ²", "(n - 1)*variance/point_low"),
-        define("ci_sd_low", None, "lower limit for σ", "sqrt(ci_variance_low)"),
-        define("ci_sd_high", None, "upper limit for σ", "sqrt(ci_variance_high)"),
+        define(
+            "ci_variance_low", '"lower limit for"~σ^2', "lower limit for σ²", "(n - 1)*variance/point_high"
+        ),
+        define(
+            "ci_variance_high", '"upper limit for"~σ^2', "upper limit for σ²", "(n - 1)*variance/point_low"
+        ),
+        define("ci_sd_low", '"lower limit for"~σ', "lower limit for σ", "sqrt(ci_variance_low)"),
+        define("ci_sd_high", '"upper limit for"~σ', "upper limit for σ", "sqrt(ci_variance_high)"),
     )

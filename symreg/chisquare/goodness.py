@@ -6,13 +6,14 @@ from fractions import Fraction
 from functools import cache
 
 from symreg.chisquare.conditions import ENOUGH_EXPECTED, Plan, Request, plan_for, write_conditions
-from symreg.chisquare.exact.working import multinomial_test
+from symreg.chisquare.exact.many_counts import multinomial_test
 from symreg.chisquare.formulas import ESTIMATED, GOODNESS_OF_FIT, POOLING
 from symreg.chisquare.pooling import joined, members, pool_inward, pool_leniently
 from symreg.chisquare.testing import (
     Cells,
+    Rival,
     write_conclusion,
-    write_disagreement,
+    write_hypotheses,
     write_pearson_worksheet,
     write_statistic,
     write_tests,
@@ -21,15 +22,18 @@ from symreg.core.answers import Answer
 from symreg.core.columns import Column
 from symreg.core.errors import InputError
 from symreg.core.expressions import formula
-from symreg.core.markup import listed, text
+from symreg.core.markup import Hole, listed, text
 from symreg.core.maths import Text
+from symreg.core.numerals import constant
 from symreg.core.page import Page
 from symreg.core.plots import CountsPlot
 from symreg.core.sheets import Sheet
 from symreg.core.work import Given, Work
+from symreg.core.worksheets import MOST_ROWS
 
 MOST_CLASSES = 2000
 MOST_BINS = 200
+_NEXT_TO_NOTHING = Fraction(1, 10**300)
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,7 @@ class Model:
 
     sample: Sample
     null: Text
-    alternative: Text  # reads on from "H₁:" and from "evidence that"
+    alternative: Text  # reads on from "H₁:" and, unless there is a `finding`, from "evidence that"
     given: Mapping[str, Given]
     sheet: Sheet = field(default_factory=Sheet)
     known: Mapping[str, Given] = field(default_factory=dict)
@@ -56,6 +60,8 @@ class Model:
     write: Callable[[Page], None] | None = None  # the working that leads to the shares
     span: Callable[[int, int], str] | None = None  # names a run of ordered classes, which may be pooled
     notes: Sequence[str] = ()
+    finding: Text = ()
+    counts_given: bool = False  # the question states the expected frequencies themselves
 
 
 @dataclass(frozen=True)
@@ -78,7 +84,7 @@ def _unpooled(model: Model) -> Work:
     return Work(sheet, given, model.known)
 
 
-def _pooled(before: Work, groups: Sequence[int]) -> Work:
+def _pooled(before: Work, groups: Sequence[int], known: Mapping[str, Given]) -> Work:
     """Estimates still come from the classes as they were."""
     lenient = cache(lambda: pool_leniently(list(before.column("expected"))))
     earlier = {
@@ -97,9 +103,7 @@ def _pooled(before: Work, groups: Sequence[int]) -> Work:
     }
     last = before.sheet.only(*(key for key in ("k", "estimated", "df") if key in before.sheet))
     model = before.sheet.using(earlier).without("observed", "expected", *last)
-    return Work(
-        Sheet(POOLING.only("observed_unpooled"), model, POOLING, last), given, {"share": before["share"]}
-    )
+    return Work(Sheet(POOLING.only("observed_unpooled"), model, POOLING, last), given, known)
 
 
 def _choose_pooling(model: Model, before: Work, pool: bool | None) -> _Pooling:
@@ -124,7 +128,7 @@ def goodness_of_fit(
     pooling = (
         _Pooling(merges, "Classes are joined as asked.") if merges else _choose_pooling(model, before, pool)
     )
-    counts = _pooled(before, pooling.groups) if pooling.groups else before
+    counts = _pooled(before, pooling.groups, model.known) if pooling.groups else before
     labels = _labels(model, pooling.groups)
     if len(labels) < 2 + model.estimated:
         raise InputError(
@@ -132,17 +136,21 @@ def goodness_of_fit(
             f"{' when it estimates parameters' * bool(model.estimated)}, and has {len(labels)}."
         )
     expected = counts.column("expected")
-    if empty := [label for label, cell in zip(labels, expected, strict=True) if not cell > 0]:
+    if empty := [label for label, cell in zip(labels, expected, strict=True) if cell < _NEXT_TO_NOTHING]:
         raise InputError(
-            f"Class {empty[0]} has an expected frequency of 0. Join it to another, or check the model."
+            f"Class {empty[0]} has an expected frequency of 0, or next to it. Join it to another, or check the model."
         )
     observed = [int(cell) for cell in counts.column("observed") if isinstance(cell, Fraction)]
     shares = [cell / sum(observed) for cell in expected]
-    plan = plan_for(counts, multinomial_test(observed, shares, labels[0], request.tail), request)
+    plan = plan_for(counts, multinomial_test(observed, shares, _place(labels[0]), request.tail), request)
     if request.tail != "two":
-        side = "less" if request.tail == "lower" else "more"
-        one_sided = text("the share of class {first} is {side} than $H_0$ says", first=labels[0], side=side)
-        model = replace(model, alternative=one_sided)
+        one_sided = text(
+            "the share of {first} is {side} than {share}",
+            first=_place(labels[0]),
+            side="less" if request.tail == "lower" else "more",
+            share=constant(shares[0]) if isinstance(shares[0], Fraction) else text("$H_0$ says"),
+        )
+        model = replace(model, alternative=one_sided, finding=())
     return Answer(
         "Chi-square test of goodness of fit",
         plan.work,
@@ -163,49 +171,69 @@ def _labels(model: Model, groups: Sequence[int] | None) -> Sequence[str]:
     ]
 
 
-def _write(page: Page, model: Model, plan: Plan, pooling: _Pooling, labels: Sequence[str]) -> None:
-    places = [label if label[:1].isalpha() else f"class {label}" for label in labels]
-    cells = Cells(model.sample.name or "Class", labels, places)
-    page.section("Hypotheses")
-    page.say("$H_0$: {null}.", null=model.null)
-    page.say("$H_1$: {alternative}.", alternative=model.alternative)
-    if model.write:
-        model.write(page)
-    page.section(
-        "Expected frequencies, $E = {rule}$ with {n}", rule=page.symbol("n*share"), n=page.equals("n")
-    )
+def _place(label: str) -> str:
+    """A class as a sentence names it: Green, class 3, class “4 or more”."""
+    if " " in label and any(map(str.isdigit, label)):
+        return f"class “{label}”"
+    return label if label[:1].isalpha() else f"class {label}"
+
+
+def _write_expected(page: Page, model: Model, pooling: _Pooling, cells: Cells) -> None:
     leading = ["observed", "share", "expected"]
-    if pooling.groups:
-        unpooled = ["observed_unpooled", "share", "expected_unpooled"]
-        replace(cells, labels=model.sample.labels).worksheet(page, unpooled, "expected_unpooled")
-        page.section("Pooled classes")
+    if model.counts_given:
+        page.section("Expected frequencies, as given")
         leading.remove("share")
+    else:
+        rule = page.symbol("n*share")
+        page.section("Expected frequencies, $E = {rule}$ with {n}", rule=rule, n=page.equals("n"))
+    about = "share expected p_exact"
+    if pooling.groups:
+        unpooled = [key if key == "share" else f"{key}_unpooled" for key in leading]
+        replace(cells, labels=model.sample.labels).worksheet(page, unpooled, "share expected_unpooled k")
+        page.section("Pooled classes")
+        leading, about = ["observed", "expected"], "observed expected p_exact k"
     if pooling.reason:
-        page.say(pooling.reason, "expected k")
+        page.say(pooling.reason, about)
     if page.wants("term"):
         write_pearson_worksheet(page, cells, leading)
     else:
-        wanted = [key for key in leading if page.wants(key)]
-        cells.worksheet(page, wanted, " ".join(wanted))
-    write_conditions(page, plan)
+        cells.worksheet(page, leading, about)
+
+
+def _other_poolings(work: Work) -> list[Rival]:
+    classes = len(work.column("group"))
+    separate = work.changed({"group": counted(range(classes)), "k": classes})
+    rivals: list[Rival] = [("Pearson's test without pooling", separate, "p")]
+    if classes <= MOST_ROWS and work.number("k") < work.number("k_lenient") < classes:
+        lenient = work.changed({"group": work["group_lenient"], "k": work["k_lenient"]})
+        rivals.append(("pooling only until at most 20% are below 5", lenient, "p"))
+    return rivals
+
+
+def _write(page: Page, model: Model, plan: Plan, pooling: _Pooling, labels: Sequence[str]) -> None:
+    cells = Cells(model.sample.name or "Class", labels, list(map(_place, labels)))
+    write_hypotheses(page, model.null, model.alternative)
+    if model.write:
+        model.write(page)
+    _write_expected(page, model, pooling, cells)
+    write_conditions(page, plan, "" if pooling.reason else "--pool or --merge")
     _write_figure(page, plan.work, model.sample.name, labels)
     page.section("Test statistic")
     write_statistic(page)
     page.section("Degrees of freedom")
     _write_df(page, model, bool(pooling.groups))
     write_tests(page, plan, cells)
-    write_conclusion(page, plan, cells, model.alternative)
-    if pooling.groups and plan.request.tail == "two" and page.wants(plan.based_on):
-        separate = counted(range(len(model.sample.labels)))
-        rival = plan.work.changed({"group": separate, "k": len(separate)})
-        write_disagreement(page, plan.based_on, [("Pearson's test without pooling", rival, "p")])
+    rivals = _other_poolings(plan.work) if pooling.groups else []
+    write_conclusion(page, plan, cells, model.finding or model.alternative, rivals)
 
 
 def _write_df(page: Page, model: Model, pooled: bool) -> None:
     if pooled or model.sheet or model.estimated:
-        symbols = listed([page.symbol(key) for key in model.estimates])
+        symbols: Hole = listed([page.symbol(key) for key in model.estimates])
         if len(model.estimates) != model.estimated:
-            symbols = ("parameters" if model.estimated > 1 else "a parameter",)
+            symbols = "the parameters" if model.estimated > 1 else "the parameter"
+        else:
+            symbols = text("{symbols},", symbols=symbols)
         page.say(
             "There are {k} classes{when}. One degree of freedom is lost because the expected frequencies must "
             "add up to $n${more}.",
@@ -213,7 +241,7 @@ def _write_df(page: Page, model: Model, pooled: bool) -> None:
             k=page.equals("k"),
             when=" after pooling" * pooled,
             more=text(
-                ", and {m} more for {which}, estimated from these data",
+                ", and {m} more for {which} estimated from these data",
                 m=page.equals("estimated"),
                 which=symbols,
             )

@@ -15,7 +15,7 @@ def model_of(
     """`estimated` is the user's own count of the parameters that came from the data."""
     if bins and (fit is None or lists.values is None):
         raise InputError("--bins needs raw scores and a distribution: give --values and --fit.")
-    model = _stated(lists, decimal) if fit is None else _fitted(lists, fit, bins, decimal)
+    model = _stated(lists, decimal) if fit is None else _fitted(lists, fit, bins, estimated or 0, decimal)
     if estimated is not None and estimated < len(model.estimates):
         raise InputError(
             f"--estimated is {estimated}, but this fit estimates {len(model.estimates)}. To treat a parameter as "
@@ -53,11 +53,12 @@ def _stated(lists: Lists, decimal: str | None) -> Model:
     return replace(model, notes=[*notes, *model.notes])
 
 
-def _fitted(lists: Lists, typed: object, bins: int | None, decimal: str | None) -> Model:
+def _fitted(lists: Lists, typed: object, bins: int | None, estimated: int, decimal: str | None) -> Model:
     from symreg.chisquare.fitted.families import read_fit
     from symreg.chisquare.fitted.models import fit_to_frequencies, fit_to_scores
 
     fit = read_fit(typed)
+    fit = replace(fit, from_data=estimated >= fit.estimable)
     if lists.frame is None or lists.values is None:
         return fit_to_frequencies(fit, sample_of(lists, decimal), lists.classes is not None)
     rows = lists.frame.select([lists.values])

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from symreg.chisquare.conditions import Plan, Request, plan_for, write_conditions
-from symreg.chisquare.exact.working import fisher_test
+from symreg.chisquare.exact.many_counts import fisher_test
 from symreg.chisquare.formulas import ASSOCIATION, INDEPENDENCE, SHORTCUT_ROUTES, TWO_BY_TWO
 from symreg.chisquare.goodness import counted
 from symreg.chisquare.pooling import joined, members
 from symreg.chisquare.testing import (
+    MOST_LISTED,
     Cells,
     asked,
     write_conclusion,
+    write_hypotheses,
     write_pearson_worksheet,
     write_statistic,
     write_tests,
@@ -19,8 +21,8 @@ from symreg.chisquare.testing import (
 from symreg.core.answers import Answer
 from symreg.core.blocks import Table
 from symreg.core.errors import InputError
-from symreg.core.markup import maths, text
-from symreg.core.maths import Text
+from symreg.core.markup import listed, maths, text
+from symreg.core.maths import Math, Text
 from symreg.core.numerals import whole
 from symreg.core.page import Page
 from symreg.core.plots import HeatPlot
@@ -45,6 +47,15 @@ class Side:
 
     def place(self, index: int) -> str:
         return self.labels[index] if self.named else f"{self.noun} {self.labels[index]}"
+
+    @property
+    def listable(self) -> bool:
+        return self.named and len(self.labels) <= MOST_LISTED
+
+    @property
+    def variable(self) -> str:
+        """As the hypotheses name it."""
+        return self.name or f"the {self.noun} variable" + f" ({', '.join(self.labels)})" * self.listable
 
 
 Counts = Sequence[Sequence[int]]
@@ -131,15 +142,18 @@ def compare_in_table(
 
 
 def _hypotheses(plan: Plan, rows: Side, columns: Side, homogeneity: bool) -> tuple[Text, Text]:
-    names = {"rows": rows.name or "the row variable", "columns": columns.name or "the column variable"}
-    both = (
-        text("{rows} and {columns}", **names) if rows.name or columns.name else "the row and column variables"
-    )
+    both = f"{rows.variable} and {columns.variable}"
+    if not any(side.name or side.listable for side in (rows, columns)):
+        both = "the row and column variables"
     null, alternative = text("{both} are independent", both=both), text("{both} are associated", both=both)
     if homogeneity:
-        holes = {"of": names["columns"], "where": f"{rows.name} group" if rows.name else "row's population"}
-        null = text("the distribution of {of} is the same in every {where}", **holes)
-        alternative = text("the distribution of {of} is not the same in every {where}", **holes)
+        where = text("in every {group}", group=f"{rows.name} group" if rows.name else "row's population")
+        if rows.listable:
+            where = ("for ", *listed(list(rows.labels)))
+        null, alternative = (
+            text("the distribution of {of} {be} the same {where}", of=columns.variable, be=be, where=where)
+            for be in ("is", "is not")
+        )
     if plan.request.tail != "two":
         alternative = text(
             "{first} is {more} likely in {top} than in {bottom}",
@@ -183,27 +197,49 @@ def _grid(page: Page, key: str, rows: Side, columns: Side, counts: Counts | None
     return Table(((corner,) if corner else (), *header), body, totals, labels=1)
 
 
+def _direction(counts: Counts, rows: Side, columns: Side) -> Text:
+    """Which way a 2×2 table leans."""
+    (a, b), (c, d) = counts
+    return text(
+        "In the sample, {first} is {more} common in {top} ({a} of {ab}) than in {bottom} ({c} of {cd}).",
+        first=columns.place(0), more="more" if a * d > b * c else "less",
+        top=rows.place(0), a=a, ab=a + b, bottom=rows.place(1), c=c, cd=c + d,
+    )  # fmt: skip
+
+
+def _at(letter: str, rows: Side, columns: Side, i: int, j: int) -> Math:
+    """E₁₂. Unnamed rows and columns keep the numbers that they had before any was dropped or merged."""
+    places = [
+        str(index + 1) if side.named else side.labels[index] for side, index in ((rows, i), (columns, j))
+    ]
+    if all(len(place) == 1 for place in places):
+        return maths(f"{letter}_{{{''.join(places)}}}")
+    return maths(letter + "({cell})", cell=", ".join(places))
+
+
 def _write(page: Page, plan: Plan, counts: Counts, rows: Side, columns: Side, homogeneity: bool) -> None:
     positions = [(i, j) for i in range(len(rows.labels)) for j in range(len(columns.labels))]
     cells = Cells(
         "Cell",
         [f"{rows.labels[i]}, {columns.labels[j]}" for i, j in positions],
         [f"{rows.place(i)} with {columns.place(j)}" for i, j in positions],
+        _direction(counts, rows, columns) if len(positions) == 4 else (),
     )
     null, alternative = _hypotheses(plan, rows, columns, homogeneity)
-    page.section("Hypotheses")
-    page.say("$H_0$: {null}.", null=null)
-    page.say("$H_1$: {alternative}.", alternative=alternative)
+    write_hypotheses(page, null, alternative)
     page.section("Observed frequencies")
-    page.add(_grid(page, "observed", rows, columns, counts), "observed row_total column_total a b c d")
+    page.add(
+        _grid(page, "observed", rows, columns, counts),
+        " ".join(["observed row_total column_total a b c d", *plan.exact.sheet]),
+    )
     page.section("Expected frequencies")
     if page.wants("expected"):
         for row, (i, j) in enumerate(positions if len(positions) <= _MOST_WORKED else positions[:1]):
-            left = maths("E_{{i}{j}}", i=i + 1, j=j + 1)
+            left = _at("E", rows, columns, i, j)
             page.add(page.line("expected", left, row=row, show_formula=not row), "expected")
         if len(positions) > _MOST_WORKED:
             page.add(_grid(page, "expected", rows, columns, counts), "expected")
-    write_conditions(page, plan)
+    write_conditions(page, plan, "--merge-rows or --merge-cols")
     page.section("Test statistic")
     write_pearson_worksheet(page, cells, ["observed", "expected"])
     write_statistic(page)
@@ -219,7 +255,7 @@ def _write_association(page: Page, plan: Plan, rows: Side, columns: Side) -> Non
     found = page.find is None and work.defined(plan.based_on) and rejects(work, plan.based_on)
     if (found and not square) or asked(page, "adjusted_residual"):
         page.section("Where the table departs from $H_0$")
-        page.add(page.line("adjusted_residual", "z_{11}", row=0), "adjusted_residual")
+        page.add(page.line("adjusted_residual", _at("z", rows, columns, 0, 0), row=0), "adjusted_residual")
         page.add(_grid(page, "adjusted_residual", rows, columns), "adjusted_residual")
         page.say(
             "If $H_0$ is true, these adjusted residuals are roughly standard normal, so one beyond ±2 stands out.",

@@ -1,6 +1,5 @@
 """From what the user gives (lists, tables, files, frames) to frequencies."""
 
-import os
 from collections import Counter
 from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass, replace
@@ -14,7 +13,7 @@ from symreg.reading.classes import read_labels
 from symreg.reading.frames import Category, Frame, frame_of_lists, read_frame
 from symreg.reading.lists import read_counts, read_items
 from symreg.reading.numbers import is_dash, is_number
-from symreg.reading.sources import Content
+from symreg.reading.sources import is_file
 from symreg.reading.tables import CountTable, read_count_table
 
 _OBSERVED_NAMES = ("observed", "obs", "o", "frequency", "freq", "f", "count", "counts")
@@ -40,7 +39,7 @@ def holds_columns(data: object) -> bool:
         return not all(is_number(item) or is_dash(item) for item in read_items(data, "the data"))
     if isinstance(data, Mapping):
         return any(isinstance(column, Sized) and not isinstance(column, str) for column in data.values())
-    return isinstance(data, os.PathLike | Content) or hasattr(data, "columns")
+    return is_file(data) or hasattr(data, "columns")
 
 
 def lists_as_given(
@@ -91,10 +90,12 @@ def lists_in_frame(frame: Frame, typed: Lists, fitted: bool) -> Lists:
     if classes is None and len(others) == 1:
         name, classes = others[0], frame.cells(others[0])
         read.append(f"the classes from {name}")
+    elif classes is None:
+        classes = frame.row_labels()
     if shares is not None and shares != counts:
         expected = frame.cells(shares)
         read.append(f"the expected values from {shares}")
-    notes = (f"Taken from the file: {', '.join(read)}.", *frame.select().notes)
+    notes = (f"Taken from the file: {', '.join(read)}.", *frame.notes_on_counts(counts))
     return Lists(frame.cells(counts), expected, classes, name=name, notes=notes)
 
 
@@ -154,6 +155,10 @@ def sample_of_subjects(frame: Frame, column: str, lists: Lists) -> tuple[Sample,
     order: tuple[str, ...] = ()
     if lists.classes is None and lists.expected is not None:
         order = ("The expected values are matched to the classes in sorted order; --classes gives another.",)
+    elif lists.classes is None:
+        order = (
+            "The classes are the values that occur. If another was possible, list them all in --classes.",
+        )
     counts = replace(lists, observed=[found.get(label, 0) for label in labels], classes=labels)
     return sample_of(counts, None), (*rows.notes, *order)
 

@@ -1,8 +1,10 @@
 """The exact binomial test of one proportion, and the chi-square test of one variance."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from fractions import Fraction
 
+from symreg.chisquare.conditions import within_reach
 from symreg.chisquare.exact.working import binomial_test
 from symreg.chisquare.formulas import BINOMIAL_TEST, SCORES, one_variance, variance_test
 from symreg.chisquare.testing import write_disagreement
@@ -23,9 +25,11 @@ _DIRECTIONS: dict[Tail, str] = {"two": "differs from", "lower": "is less than", 
 def _write_hypotheses(page: Page, symbol: str, meaning: str, null: Math, tail: Tail) -> Text:
     """Returns H₁ in words."""
     page.section("Hypotheses")
-    page.say("Let {symbol} be the {meaning}.", symbol=maths(symbol), meaning=meaning)
+    page.say("Let {symbol} be the {meaning}.", "p", symbol=maths(symbol), meaning=meaning)
     page.say(
-        f"$H_0: {symbol} = {{null}}$ against $H_1: {symbol} {RELATION_OF_TAIL[tail]} {{null}}$.", null=null
+        f"$H_0: {symbol} = {{null}}$ against $H_1: {symbol} {RELATION_OF_TAIL[tail]} {{null}}$.",
+        "p",
+        null=null,
     )
     return text("the {meaning} {differs} {null}", meaning=meaning, differs=_DIRECTIONS[tail], null=null)
 
@@ -63,7 +67,7 @@ def one_spread(figures: Mapping[str, Fraction], scores: Column | None, alpha: Fr
     if scores is not None:
         sheet = Sheet(sheet.only("n"), SCORES.by("sums"), sheet.without(*SCORES))
         given |= {"score": scores, "n": len(scores)}
-    work = Work(sheet, given)
+    work = within_reach(Work(sheet, given))
 
     def write(page: Page) -> None:
         if "sigma0" in figures:
@@ -75,7 +79,8 @@ def one_spread(figures: Mapping[str, Fraction], scores: Column | None, alpha: Fr
                 page, "σ^2", "population variance", constant(figures["variance0"]), tail
             )
         page.say(
-            "The test assumes a random sample from a normal population, and is unreliable if it is not normal."
+            "The test assumes a random sample from a normal population, and is unreliable if it is not normal.",
+            "p",
         )
         page.section("Test statistic")
         page.work_out(*(key for key in ("variance", "variance0") if key not in given), "chi2")
@@ -95,14 +100,18 @@ def _write_interval(page: Page, tail: Tail) -> None:
     page.section("Confidence interval")
     if tail != "two" or page.find is not None:
         page.work_out("point_low", "point_high")
-    page.work_out("ci_variance_low", "ci_variance_high")
     for name, symbol in (("ci_variance", "σ^2"), ("ci_sd", "σ")):
-        page.conclude(
-            "The {level} confidence interval for {symbol} is $({low}, {high})${how}.",
-            f"{name}_low {name}_high",
-            level=percent(1 - page.work.number("alpha")),
-            symbol=maths(symbol),
-            low=page.number(f"{name}_low"),
-            high=page.number(f"{name}_high"),
-            how=", by square roots" * (name == "ci_sd"),
-        )
+        low, high = f"{name}_low", f"{name}_high"
+        for key in filter(page.wants, (low, high)):
+            line = page.line(key, page.symbol(key), show_formula=name == "ci_variance")
+            page.add(replace(line, key=key), key)
+        if page.wants(low):
+            page.conclude(
+                "The {sides}{level} confidence interval for {symbol} is $({low}, {high})$.",
+                high,
+                sides="two-sided " * (tail != "two"),
+                level=percent(1 - page.work.number("alpha")),
+                symbol=maths(symbol),
+                low=page.number(low),
+                high=page.number(high),
+            )

@@ -22,10 +22,13 @@ def pool_inward(expected: Sequence[Number]) -> list[int]:
     middle = [peak]
     for side in (range(peak), range(len(expected) - 1, peak, -1)):
         runs: list[list[int]] = [[]]
+        gathered: Number = Fraction(0)
         for index in side:
             runs[-1].append(index)
-            if size(runs[-1]) >= ENOUGH_EXPECTED:
+            gathered += expected[index]
+            if gathered >= ENOUGH_EXPECTED:
                 runs.append([])
+                gathered = Fraction(0)
         middle += runs.pop()
         sides.append(runs)
     if size(middle) < ENOUGH_EXPECTED and any(sides):

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Literal, TypeAlias
 
 from symreg.chisquare.goodness import Model, Sample
+from symreg.chisquare.testing import MOST_LISTED
 from symreg.core.columns import Column
 from symreg.core.errors import InputError
 from symreg.core.markup import Hole, listed, text
@@ -26,15 +27,21 @@ def plain(value: Fraction) -> str:
     return (f"{numeral.decimal:f}" if numeral.exact else str(value)).replace("-", "−")
 
 
-def _whose(sample: Sample) -> Text:
-    return text("the shares of {name}", name=sample.name) if sample.name else ("the shares",)
+def _named(sample: Sample) -> Text:
+    """The classes by name, if they have names and are few enough for a sentence."""
+    few = len(sample.labels) <= MOST_LISTED and all(label[:1].isalpha() for label in sample.labels)
+    return listed(list(sample.labels)) if few else ()
 
 
 def equal_shares(sample: Sample) -> Model:
-    share = Fraction(1, len(sample.observed))
-    null = text("{whose} are all equal, to {share}", whose=_whose(sample), share=constant(share))
-    alternative = text("{whose} are not all equal", whose=_whose(sample))
-    return Model(sample, null, alternative, {"share": Column([share] * len(sample.observed))})
+    k = len(sample.observed)
+    share, classes = constant(Fraction(1, k)), _named(sample) or "the classes"
+    null = text("{classes} are equally likely, each with probability {share}", classes=classes, share=share)
+    alternative = text("{classes} are not {all}equally likely", classes=classes, all="all " * (k > 2))
+    if sample.name:
+        null = text("the distribution of {name} is uniform: {null}", name=sample.name, null=null)
+        alternative = text("the distribution of {name} is not uniform", name=sample.name)
+    return Model(sample, null, alternative, {"share": Column([Fraction(1, k)] * k)})
 
 
 def _kind_and_total(figures: Sequence[Figure], n: int) -> tuple[Kind, Fraction]:
@@ -63,7 +70,11 @@ def _kind_and_total(figures: Sequence[Figure], n: int) -> tuple[Kind, Fraction]:
 
 
 def _null(sample: Sample, kind: Kind, parts: Sequence[Fraction], target: Fraction) -> Text:
-    whose = _whose(sample)
+    whose = text(
+        "{where}the shares{of}",
+        where=f"in the distribution of {sample.name}, " if sample.name else "",
+        of=(" of ", *names) if (names := _named(sample)) else (),
+    )
     if len(parts) > MOST_ROWS:
         return text("{whose} are those in the table", whose=whose)
     if kind in ("ratio", "counts") or sum(parts) != target:
@@ -103,7 +114,8 @@ def stated_shares(sample: Sample, expected: object, decimal: str | None = None) 
         scale = 100 if kind == "percentages" and target == 1 else 1
         was, now = plain(total * scale), plain(target * scale)
         notes.append(
-            f"The expected {kind} total {was}, not {now}. Rounding explains that, so each is multiplied by {now}/{was}."
+            f"The expected {kind} total {was}, not {now}. Rounding explains that, so each is multiplied by "
+            f"{target / total}."
         )
     elif kind == "percentages" and target == 100:
         notes.append("The expected values total 100, so they are read as percentages.")
@@ -118,7 +130,11 @@ def stated_shares(sample: Sample, expected: object, decimal: str | None = None) 
     return Model(
         sample,
         _null(sample, kind, parts, target),
-        text("{whose} differ from those stated", whose=_whose(sample)),
+        text(
+            "{what} differs from the one stated",
+            what=f"the distribution of {sample.name}" if sample.name else "at least one share",
+        ),
         {"share": Column(part / total for part in parts)},
         notes=notes,
+        counts_given=kind == "counts" and total == target,
     )

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
-from symreg.chisquare.conditions import P_KEYS, Plan, Test
+from symreg.chisquare.conditions import ANY_TEST, P_KEYS, Plan, Test
 from symreg.chisquare.formulas import G_TEST, PEARSON_TEST, UNCAPPED_YATES, YATES_TEST
 from symreg.core.markup import Hole, listed, text
 from symreg.core.maths import Text
@@ -14,6 +15,9 @@ from symreg.core.work import Work
 
 _APPROXIMATE = {"pearson": PEARSON_TEST, "yates": YATES_TEST, "g": G_TEST}
 _MOST_NAMED = 3
+MOST_LISTED = 8  # names within one sentence
+
+Rival: TypeAlias = tuple[str, Work, str]  # another method: its name, its work and the key of its p-value
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,7 @@ class Cells:
     heading: str
     labels: Sequence[str]
     places: Sequence[str]  # each as a sentence names it
+    pattern: Text = ()  # how the data depart from H₀, where that says more than the largest contributions do
 
     def worksheet(
         self, page: Page, columns: Sequence[str], about: str, untotalled: Sequence[str] = ()
@@ -33,6 +38,12 @@ class Cells:
 def asked(page: Page, keys: str) -> bool:
     """Whether --find names one of these keys, or a key that needs one."""
     return page.find is not None and page.wants(keys)
+
+
+def write_hypotheses(page: Page, null: Text, alternative: Text) -> None:
+    page.section("Hypotheses")
+    page.say("$H_0$: {null}.", ANY_TEST, null=null)
+    page.say("$H_1$: {alternative}.", ANY_TEST, alternative=alternative)
 
 
 def write_pearson_worksheet(page: Page, cells: Cells, leading: Sequence[str]) -> None:
@@ -49,9 +60,10 @@ def write_statistic(page: Page) -> None:
 def _write_shortcut(page: Page, key: str) -> None:
     shortcut = f"{key}_shortcut"
     if shortcut in page.work and page.wants(f"{key} {shortcut}"):
+        cells = ", with $a, b$ in the first row and $c, d$ in the second,"
+        explained = key != "chi2" and page.wants("chi2")
         page.say(
-            "The shortcut for a 2×2 table, with $a, b$ in the first row and $c, d$ in the second, gives the same:",
-            f"{key} {shortcut}",
+            f"The shortcut for a 2×2 table{cells * (not explained)} gives the same:", f"{key} {shortcut}"
         )
         page.add(page.line(shortcut, page.symbol(shortcut)), f"{key} {shortcut}")
 
@@ -84,23 +96,24 @@ def write_tests(page: Page, plan: Plan, cells: Cells) -> None:
         plan.exact.write(page)
 
 
-def write_conclusion(page: Page, plan: Plan, cells: Cells, finding: Text) -> None:
+def write_conclusion(
+    page: Page, plan: Plan, cells: Cells, finding: Text, rivals: Sequence[Rival] = ()
+) -> None:
     work, test = plan.work, _APPROXIMATE.get(plan.test)
-    page.section(
-        "Conclusion" if plan.test == "pearson" else text("Conclusion, by {test}", test=plan.name(plan.test))
-    )
     if not page.wants(plan.based_on) or not work.defined(plan.based_on):
         return
+    how = plan.name(plan.test) + " (simulated)" * (plan.test == "exact" and work.defined("samples"))
+    page.section("Conclusion" if plan.test == "pearson" else text("Conclusion, by {how}", how=how))
     write_decision(page, test or plan.based_on, finding)
     if plan.request.tail == "two":
         if rejects(work, plan.based_on):
             _write_contributions(page, cells, plan.based_on)
-        _write_other_tests(page, plan)
+        write_disagreement(page, plan.based_on, [*_other_tests(plan), *rivals])
     if test:
         write_density(page, test)
 
 
-def _write_other_tests(page: Page, plan: Plan) -> None:
+def _other_tests(plan: Plan) -> list[Rival]:
     """An exact test that is costly is not run just to be compared."""
     others: list[Test] = ["pearson", "yates"]
     if "estimated" not in plan.work and plan.exact.cheap:
@@ -108,11 +121,11 @@ def _write_other_tests(page: Page, plan: Plan) -> None:
     rivals = [(plan.name(other), plan.work, P_KEYS[other]) for other in others]
     if plan.test == "exact":
         rivals.append(("doubling one tail", plan.work, "p_doubled"))
-    write_disagreement(page, plan.based_on, rivals)
+    return rivals
 
 
-def write_disagreement(page: Page, based_on: str, rivals: Sequence[tuple[str, Work, str]]) -> None:
-    """Names each rival that would decide the other way. A rival is a name, its work and its p-value's key."""
+def write_disagreement(page: Page, based_on: str, rivals: Sequence[Rival]) -> None:
+    """Names each rival that would decide the other way."""
     rejected = rejects(page.work, based_on)
     against: list[Hole] = [
         text("{name} ({p})", name=name, p=p_comparison(page.on(work), p))
@@ -130,6 +143,9 @@ def write_disagreement(page: Page, based_on: str, rivals: Sequence[tuple[str, Wo
 
 
 def _write_contributions(page: Page, cells: Cells, about: str) -> None:
+    if cells.pattern:
+        page.say(cells.pattern, about)
+        return
     terms = page.work.column("term")
     gaps = page.work.column("observed") - page.work.column("expected")
     runner_up, mean = sorted(terms)[-2], terms.total() / len(terms)
@@ -138,8 +154,7 @@ def _write_contributions(page: Page, cells: Cells, about: str) -> None:
         return
     largest.sort(key=lambda row: -terms[row])
     named: list[Hole] = [
-        f"{cells.places[row]} ({'more' if gaps[row] > 0 else 'fewer'}{'' if rank else ' than expected'})"
-        for rank, row in enumerate(largest)
+        f"{cells.places[row]} ({'more' if gaps[row] > 0 else 'fewer'} than expected)" for row in largest
     ]
-    verb = "contribution comes" if len(named) == 1 else "contributions come"
-    page.say("The largest {verb} from {named}.", about, verb=verb, named=listed(named))
+    subject = "contribution to $χ^2$ comes" if len(named) == 1 else "contributions to $χ^2$ come"
+    page.say(f"The largest {subject} from {{named}}.", about, named=listed(named))

@@ -9,7 +9,7 @@ import pytest
 from scipy import stats
 
 import symreg
-from symreg.chisquare.exact import enumeration, one_count
+from symreg.chisquare.exact import enumeration, one_count, simulation
 from tests.readback import assert_true_as_printed
 
 ALTERNATIVES = ("two-sided", "less", "greater")
@@ -171,6 +171,23 @@ def test_past_the_limit_a_labelled_and_repeatable_simulation_takes_over(solve, m
     assert simulated.to_dict()["values"]["p_exact"]["exact"] is None
     assert any("simulated" in caution for caution in simulated.cautions)
     assert_true_as_printed(simulated)
+
+
+def test_shuffling_a_sparse_table_estimates_the_exact_p_value(monkeypatch):
+    table = [[3, 1, 0], [1, 2, 2], [0, 2, 4]]
+    monkeypatch.setattr(enumeration, "MOST_STEPS", 1)
+    monkeypatch.setattr(simulation, "_MANY_CELLS", 0)
+    monkeypatch.setattr(simulation, "_MOST_SAMPLES", 20_000)
+    solution = symreg.independence(table)
+    assert abs(solution.value("p_exact") - brute_fisher(table)) < solution.value("se_simulated") * 4
+
+
+def test_the_probability_of_the_frequencies_observed():
+    table, counts = [[3, 1, 0], [1, 2, 2], [0, 2, 4]], [6, 1, 2, 0]
+    wanted = stats.random_table([4, 5, 6], [4, 5, 6]).pmf(table)
+    assert float(symreg.independence(table).value("p_observed")) == pytest.approx(wanted)
+    wanted = stats.multinomial(9, [0.4, 0.3, 0.2, 0.1]).pmf(counts)
+    assert float(symreg.gof(counts, expected="4:3:2:1").value("p_observed")) == pytest.approx(wanted)
 
 
 def test_a_costly_exact_test_is_neither_run_nor_reported_unasked(monkeypatch):

@@ -107,6 +107,52 @@ def test_it_says_when_not_pooling_would_change_the_conclusion():
     assert any("without pooling" in caution for caution in solution.cautions)
 
 
+def test_it_says_when_pooling_less_would_change_the_conclusion():
+    counts, law = [4, 13, 21, 22, 18, 9, 1, 8, 4], stats.poisson(3.2)
+    solution = symreg.gof(counts, fit="poisson(3.2)")
+    lenient = stats.chisquare([17, *counts[2:7], 12], 100 * np.diff([0, *law.cdf(range(1, 7)), 1])).pvalue
+    assert not solution.decision["reject"]
+    assert f"at most 20% are below 5 (p ≈ {lenient:.4g}" in solution.cautions[0]
+
+
+def test_an_estimate_typed_in_stays_out_of_the_hypotheses():
+    solution = symreg.gof([109, 65, 22, 3, 1], fit="poisson(0.6)", estimated=1)
+    assert "H₀: the data follow a Poisson distribution. " in prose(solution)
+    assert "λ = 0.6 (estimated from the data)" in prose(solution)
+
+
+def test_rolls_of_a_die_are_tallied_by_face_and_not_pooled():
+    rolls = "1 2 2 3 3 3 5 6 6 1 2 3"
+    solution = symreg.gof(values=rolls, fit="uniform")
+    assert (floats(solution, "observed"), solution.value("df")) == ([2, 3, 4, 0, 1, 2], 5)
+    assert "Equally likely classes" in prose(symreg.gof(values=rolls, fit="continuous uniform"))
+
+
+def test_classes_with_gaps_are_widened_and_pooled_in_their_own_limits():
+    said = prose(symreg.gof([5, 18, 42, 27, 8], classes="60-62 63-65 66-68 69-71 72-74", fit="normal"))
+    assert "widen “60–62” to “62 or less” and “72–74” to “72 or more”" in said
+    assert "65 or less" in said
+
+
+@pytest.mark.parametrize(
+    ("fit", "draw", "law"),
+    [
+        ("poisson", lambda random: random.poisson(300, 2000), stats.poisson),
+        ("geometric", lambda random: random.geometric(0.02, 2000), lambda mean: stats.geom(1 / mean)),
+        (
+            "binomial(n=500)",
+            lambda random: random.binomial(500, 0.4, 2000),
+            lambda mean: stats.binom(500, mean / 500),
+        ),
+    ],
+)
+def test_hundreds_of_values(fit, draw, law):
+    scores = draw(np.random.RandomState(1))
+    below = law(scores.mean()).cdf(np.arange(fit == "geometric", scores.max()))
+    shares = floats(symreg.gof(values=scores, fit=fit), "share")
+    assert shares == pytest.approx(np.diff([0, *below, 1]), rel=1e-8)
+
+
 def test_classes_in_falling_order():
     rising = symreg.gof(COUNTS, classes=TENS, fit="normal")
     falling = symreg.gof(COUNTS[::-1], classes=TENS.split()[::-1], fit="normal")
@@ -115,7 +161,7 @@ def test_classes_in_falling_order():
 
 def test_a_class_far_out_in_the_tail_keeps_its_digits():
     solution = symreg.gof(
-        [10, 10, 1], classes="<0 0-30 30+", fit="normal(mean=0, sd=1)", no_pool=True, test="pearson"
+        [10, 11, 0], classes="<0 0-30 30+", fit="normal(mean=0, sd=1)", no_pool=True, test="pearson"
     )
     assert floats(solution, "expected")[-1] == pytest.approx(21 * stats.norm.sf(30), rel=1e-11, abs=0)
 
@@ -183,6 +229,8 @@ def test_refusals(fit, classes, message):
         ({"observed": [9, 0, 0], "fit": "poisson"}, "no usable estimate"),
         ({"values": [3] * 20, "fit": "normal"}, "no usable estimate"),
         ({"values": [3] * 20, "fit": "uniform"}, "all the same"),
+        ({"observed": [5, 2, 5], "fit": "poisson(50)"}, "rejected at any level"),
+        ({"observed": [0, 8, 7], "classes": "0 1 2", "fit": "normal(mean=3, sd=0.001)"}, "next to it"),
         ({"values": [1, 2.5, 3], "fit": "poisson"}, "whole numbers"),
         ({"values": [1, 2, 3], "fit": "poisson", "bins": 3}, "continuous"),
         ({"values": [-1, 2, 3], "fit": "exponential"}, "outside"),

@@ -77,6 +77,20 @@ def test_too_little_data(observed, message):
         symreg.gof(observed)
 
 
+def test_the_factor_of_a_rescaling_is_one_fraction():
+    assert "multiplied by 3000/2999." in prose(symreg.gof([10, 20, 20], expected="1/3 1/3 0.333"))
+
+
+def test_a_wrong_total_in_a_file_is_mentioned():
+    assert "61" in prose(symreg.gof("colour,cars\nred,18\ngreen,12\nblue,30\nTotal,61\n"))
+
+
+def test_find_keeps_the_hypotheses_with_the_conclusion():
+    said = prose(symreg.gof([30, 10, 20], name="day", find="p"))
+    assert "H₁: the distribution of day is not uniform" in said and "so reject H₀" in said
+    assert "Add p_yates to --find" in prose(symreg.gof([12, 3], find="p"))
+
+
 def test_a_class_neither_expected_nor_observed_is_left_out():
     solution = symreg.gof([30, 0, 20], expected="1:0:1", classes="A B C")
     assert (solution.value("chi2"), solution.value("df")) == (2, 1)
@@ -121,7 +135,7 @@ def test_parameters_estimated_beforehand_cost_degrees_of_freedom():
 def test_two_classes_can_be_tested_one_sided():
     solution = symreg.gof([9, 1], classes="Heads Tails", alternative="greater")
     assert solution.value("p_exact") == Fraction(11, 1024)
-    assert "class Heads is more than" in prose(solution)
+    assert "the share of Heads is more than 0.5" in prose(solution)
 
 
 @pytest.mark.parametrize(
@@ -149,7 +163,7 @@ def test_labels_that_end_in_a_plus_can_be_merged():
 
 def test_the_largest_contributions_are_named():
     solution = symreg.gof([40, 20, 21, 3], classes="North East South West")
-    assert "North (more than expected) and West (fewer)" in prose(solution)
+    assert "North (more than expected) and West (fewer than expected)" in prose(solution)
 
 
 def test_find_keeps_only_the_steps_that_lead_there():
@@ -168,6 +182,8 @@ def test_find_keeps_only_the_steps_that_lead_there():
         {"colour": ["red"] * 18 + ["green"] * 12 + ["blue"] * 30},
         "colour,cars\nred,18\ngreen,12\nblue,30\n",
         "colour,cars\nred,18\ngreen,12\nblue,30\nTotal,60\n",
+        b"colour,cars\nred,18\ngreen,12\nblue,30\n",
+        ",cars\nred,18\ngreen,12\nblue,30\n",
         "red,green,blue\n18,12,30\n",
         "colour red green blue\ncars 18 12 30\n",
         "red 18\ngreen 12\nblue 30\n",

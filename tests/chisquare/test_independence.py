@@ -79,6 +79,15 @@ def test_empty_rows_and_columns_are_dropped_and_named():
     assert "Row B is dropped" in prose(solution) and "Column Y is dropped" in prose(solution)
 
 
+def test_cells_keep_their_numbers_after_a_row_is_dropped():
+    assert "E₃₁ = 30 × 30/60 = 15" in prose(symreg.independence("20 10; 0 0; 10 20"))
+
+
+def test_a_two_by_two_table_says_which_way_it_leans():
+    said = prose(symreg.independence("10 30; 25 15", rows="Day Night", cols="Pass Fail"))
+    assert "Pass is less common in Day (10 of 40) than in Night (25 of 40)" in said
+
+
 def test_merging():
     table = [[12, 5, 5], [8, 0, 0], [10, 15, 5]]
     solution = symreg.independence(table, rows="A B C", merge_rows="a+B", merge_cols="2+3")
@@ -89,9 +98,7 @@ def test_merging():
 def test_wording_names_the_variables():
     problem = {"table": "30 10; 10 30", "rows": "Day Night", "cols": "Pass Fail", "names": "Shift, Result"}
     assert "Shift and Result are independent" in prose(symreg.independence(**problem))
-    assert "Result is the same in every Shift group" in prose(
-        symreg.independence(**problem, homogeneity=True)
-    )
+    assert "Result is the same for Day and Night" in prose(symreg.independence(**problem, homogeneity=True))
     assert "Pass is more likely in Day than in Night" in prose(
         symreg.independence(**problem, alternative="greater")
     )

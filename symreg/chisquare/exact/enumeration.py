@@ -42,6 +42,14 @@ class _Budget:
             raise TooMuchWorkError
 
 
+def _extend(into: dict[int, int], weights: Weights, factor: int) -> None:
+    """Adds each weight, multiplied by `factor`."""
+    held = into.get
+    for weight, ways in weights.items():
+        weight *= factor
+        into[weight] = held(weight, 0) + ways
+
+
 def _total_up_to(limit: int, firsts: Weights, seconds: Weights) -> int:
     """The sum of every product of a first and a second that is at most `limit`."""
     ordered = sorted(seconds)
@@ -99,16 +107,15 @@ def fisher_p(table: Sequence[Sequence[int]]) -> Fraction:
             for rest, left, weight in partial
         ]
 
-    def extend(into: Counter[int], weights: Weights, factor: int) -> None:
+    def extend(into: dict[int, int], weights: Weights, factor: int) -> None:
         budget.spend(len(weights))
-        for weight, ways in weights.items():
-            into[weight * factor] += ways
+        _extend(into, weights, factor)
 
     @cache
     def completions(room: Totals, row: int) -> Weights:
         if row == len(sizes) - 2:  # the last row takes whatever is left
             return Counter(weight for _, weight in fillings(room, sizes[row]))
-        found: Counter[int] = Counter()
+        found: dict[int, int] = {}
         for rest, factor in fillings(room, sizes[row]):
             extend(found, completions(rest, row + 1), factor)
         return found
@@ -116,7 +123,7 @@ def fisher_p(table: Sequence[Sequence[int]]) -> Fraction:
     middle = max((len(sizes) - 1) // 2 + (len(sizes) == 4), len(sizes) - 100)
     starts: Mapping[Totals, Weights] = {tuple(sorted(map(sum, columns))): {1: 1}}
     for size in sizes[:middle]:
-        grown: defaultdict[Totals, Counter[int]] = defaultdict(Counter)
+        grown: defaultdict[Totals, dict[int, int]] = defaultdict(dict)
         for room, weights in starts.items():
             for rest, factor in fillings(room, size):
                 extend(grown[rest], weights, factor)
@@ -132,25 +139,29 @@ def multinomial_p(counts: Sequence[int], shares: Sequence[Number]) -> Number:
     parts = _whole_parts([as_fraction(share) for share in shares])
     budget = _Budget(n * math.log2(sum(parts)))
 
-    def by_size(half: Sequence[int]) -> Mapping[int, Weights]:
-        found: Mapping[int, Weights] = {0: {1: 1}}
-        for part in half:
-            budget.spend(sum((n - size + 1) * len(weights) for size, weights in found.items()))
-            grown: defaultdict[int, Counter[int]] = defaultdict(Counter)
-            for size, weights in found.items():
-                factor = 1
-                for count in range(n - size + 1):
-                    into = grown[size + count]
-                    for weight, ways in weights.items():
-                        into[weight * factor] += ways
-                    factor = factor * part * (size + count + 1) // (count + 1)
-            found = grown
-        return found
+    found: dict[Totals, Mapping[int, Weights]] = {(): {0: {1: 1}}}
+
+    def by_size(half: Totals) -> Mapping[int, Weights]:
+        """With equal shares, the second half finds its work already done."""
+        for length in range(len(half)):
+            if (longer := half[: length + 1]) not in found:
+                found[longer] = with_class(found[half[:length]], half[length])
+        return found[half]
+
+    def with_class(others: Mapping[int, Weights], part: int) -> Mapping[int, Weights]:
+        budget.spend(sum((n - size + 1) * len(weights) for size, weights in others.items()))
+        grown: defaultdict[int, dict[int, int]] = defaultdict(dict)
+        for size, weights in others.items():
+            factor = 1
+            for count in range(n - size + 1):
+                _extend(grown[size + count], weights, factor)
+                factor = factor * part * (size + count + 1) // (count + 1)
+        return grown
 
     limit = _arrangements(counts) * math.prod(map(pow, parts, counts))
     if not rational:
         limit += limit >> (current_bits() // 2)
-    ordered, middle = sorted(parts), len(parts) // 2
+    ordered, middle = tuple(sorted(parts)), len(parts) // 2
     firsts, seconds = by_size(ordered[:middle]), by_size(ordered[middle:])
     total = 0
     for size, weights in firsts.items():

@@ -3,6 +3,8 @@
 import math
 from abc import ABC, abstractmethod
 from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import cached_property
 
@@ -22,11 +24,14 @@ def log2_choose(total: int, chosen: int) -> float:
     return min(total, fewer * math.log2(math.e * total / fewer)) if fewer else 0
 
 
+def log_factorials(counts: Iterable[int]) -> Number:
+    """ln(x₁! x₂! …)"""
+    terms = (approximate(count + 1).through("loggamma") * times for count, times in Counter(counts).items())
+    return sum(terms, Fraction(0))
+
+
 def _log_choose(total: int, chosen: int) -> Number:
-    top, first, second = (
-        approximate(each + 1).through("loggamma") for each in (total, chosen, total - chosen)
-    )
-    return top - first - second
+    return log_factorials([total]) - log_factorials([chosen, total - chosen])
 
 
 class Count(ABC):

@@ -1,33 +1,29 @@
-"""Each exact test as lazy values for a sheet, and its working."""
+"""An exact test as lazy values for a sheet, and the working of those that test a single count."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import cache
 
-from symreg.chisquare.exact.enumeration import MOST_STEPS, TooMuchWorkError, fisher_p, multinomial_p
 from symreg.chisquare.exact.one_count import MOST_VARIANCE, Binomial, Count, Hypergeometric
-from symreg.chisquare.formulas import BINOMIAL_PROBABILITY, BINOMIAL_TEST, ENUMERATED, HYPERGEOMETRIC, TAILS
+from symreg.chisquare.formulas import BINOMIAL_PROBABILITY, BINOMIAL_TEST, HYPERGEOMETRIC, TAILS
 from symreg.core.blocks import Equation, Table
 from symreg.core.columns import Column
-from symreg.core.elementary import ln
 from symreg.core.errors import Undefined, UndefinedError
 from symreg.core.expressions import Expression
 from symreg.core.markup import maths, text
-from symreg.core.maths import Text
+from symreg.core.maths import Math, Text
 from symreg.core.numbers import Number
-from symreg.core.numerals import whole
+from symreg.core.numerals import DEFAULT_DIGITS, Style, whole
 from symreg.core.page import Page
 from symreg.core.sheets import Sheet, define
-from symreg.core.significance import Tail, rejects
+from symreg.core.significance import Tail
 from symreg.core.work import Given, Value, Work
 from symreg.core.worksheets import MOST_ROWS
 
-MOST_SIMULATED = 10**9  # subjects
 _CHEAP_BITS = 2000
 _MOST_TERMS = 12
 _MOST_SPELLED_OUT = 1000  # subjects; past this the binomial coefficients are of no use to anyone
-_TOO_LARGE = "the counts are too large for the exact test"
+TOO_LARGE = "the counts are too large for the exact test"
 
 
 @dataclass(frozen=True)
@@ -41,10 +37,10 @@ class ExactTest:
     has_tails: bool = False
 
 
-def _lazily(value: Callable[[], Value], feasible: bool) -> Given:
+def lazily(value: Callable[[], Value], feasible: bool) -> Given:
     def guarded() -> Value:
         try:
-            return value() if feasible else Undefined(_TOO_LARGE)
+            return value() if feasible else Undefined(TOO_LARGE)
         except UndefinedError as error:
             return Undefined(str(error))
 
@@ -81,29 +77,19 @@ def _one_count(
         if not page.work.defined(p):
             page.work_out(p)
             return
+        if (
+            page.style == Style()
+        ):  # or a short exact probability, such as 0.0009765625, would be printed in full
+            page = page.on(page.work)
+            page.style = Style(DEFAULT_DIGITS)
         introduce(page, about)
         page.add(_outcomes(page, count, observed, limits(), cells), about)
-        page.work_out("p_less", "p_greater")
-        left, right = limits()
+        page.work_out(*(key for key in ("p_less", "p_greater") if key in (page.find or ())))
         if tail == "two":
-            ranges = [text("$X ≤ {x}$", x=left)] * (left >= count.low)
-            ranges += [text("$X ≥ {x}$", x=right)] * (right <= count.high)
-            page.say(
-                "The two-sided p-value adds every outcome that is no likelier than the one observed: {which}.",
-                p,
-                which="all of them"
-                if right == left + 1
-                else (*ranges[0], *(" and ", *ranges[-1]) * (len(ranges) - 1)),
-            )
-        else:
-            page.say(
-                "The one-sided p-value is {tail}.",
-                p,
-                tail=page.symbol("p_less" if tail == "lower" else "p_greater"),
-            )
-        page.work_out(p, spell_sums=True)
+            page.say("The two-sided p-value adds every outcome that is no likelier than the one observed.", p)
+        page.add(replace(_sum_of_tails(page, count, *limits()), key=p), p)
         if tail == "two" or "p_doubled" in (page.find or ()):
-            page.work_out("p_doubled", note="the other convention: one tail doubled")
+            page.add(_doubled(page), "p_doubled")
 
     feasible = count.variance <= MOST_VARIANCE
     values: dict[str, Callable[[], Value]] = {
@@ -116,8 +102,25 @@ def _one_count(
         replace(sheet["p_less"], symbol=maths("P(X ≤ {x})", x=observed)),
         replace(sheet["p_greater"], symbol=maths("P(X ≥ {x})", x=observed)),
     )
-    given = {key: _lazily(value, feasible) for key, value in values.items()}
+    given = {key: lazily(value, feasible) for key, value in values.items()}
     return ExactTest(name, named, given, write, feasible, count.bits <= _CHEAP_BITS, has_tails=True)
+
+
+def _sum_of_tails(page: Page, count: Count, left: int, right: int) -> Equation:
+    if right == left + 1:
+        return Equation(maths("p"), (("=", whole(1)),), ("every outcome is counted",))
+    tails: list[Math] = [maths("P(X ≤ {x})", x=left)] if left >= count.low else []
+    tails += [maths("P(X ≥ {x})", x=right)] * (right <= count.high)
+    event = tails[0] if len(tails) == 1 else maths("{low} + {high}", low=tails[0], high=tails[1])
+    line = page.line("sum(counted)", "p", show_formula=False, spell_sums=True)
+    return replace(line, links=(("=", event), *line.links))
+
+
+def _doubled(page: Page) -> Equation:
+    smaller = min("p_less", "p_greater", key=page.work.number)
+    written = f"2*{smaller}" if page.work.number(smaller) * 2 <= 1 else f"min(2*{smaller}, 1)"
+    line = page.line(written, page.symbol("p_doubled"))
+    return replace(line, note=("the other convention",), key="p_doubled")
 
 
 def _outcomes(
@@ -194,105 +197,3 @@ def fisher_two_by_two(table: Sequence[Sequence[int]], tail: Tail) -> ExactTest:
         "$d$": lambda x: d - a + x,
     }
     return _one_count("Fisher's exact test", count, a, tail, introduce, cells)
-
-
-def _enumerated(
-    name: str,
-    explanation: str,
-    n: int,
-    in_full: Callable[[], Number],
-    simulated: Callable[[], tuple[Number, int]],
-) -> ExactTest:
-    @cache
-    def result() -> tuple[Number, int | Undefined]:
-        try:
-            return in_full(), Undefined("the p-value is exact, not simulated")
-        except TooMuchWorkError:
-            if n >= MOST_SIMULATED:
-                raise UndefinedError(_TOO_LARGE) from None
-            return simulated()
-
-    def samples() -> Value:
-        drawn = result()[1]
-        return Fraction(drawn) if isinstance(drawn, int) else drawn
-
-    def write(page: Page) -> None:
-        page.say(explanation, "p_exact")
-        if page.work.defined("samples"):
-            _write_simulation(page)
-        else:
-            page.work_out("p_exact")
-
-    given = {"p_exact": _lazily(lambda: result()[0], True), "samples": _lazily(samples, True)}
-    return ExactTest(name, ENUMERATED, given, write, n < MOST_SIMULATED)
-
-
-def _write_simulation(page: Page) -> None:
-    from symreg.chisquare.exact.simulation import SEED
-
-    work = page.work
-    page.caution(
-        "This p-value is simulated, since the full sum would take more than {steps} steps. It is the share of "
-        "{samples} random samples (seed {seed}), with the one observed added, that are no likelier than it.",
-        "p_exact",
-        steps=f"{MOST_STEPS:,}",
-        samples=page.equals("samples"),
-        seed=SEED,
-    )
-    page.work_out("p_exact", note="simulated")
-    if page.wants("p_exact"):
-        page.add(replace(page.line("se_simulated", "se"), key="se_simulated"), "p_exact")
-    if work.number("p_exact") * work.number("samples") < 1:
-        page.say(
-            "No random sample was as unlikely as the one observed, so the true p-value may be far smaller.",
-            "p_exact",
-        )
-    if abs(work.number("p_exact") - work.number("alpha")) < work.number("se_simulated") * 3:
-        page.caution(
-            "The simulated p-value is within three standard errors of $α$, so the full sum might {act} $H_0$.",
-            "p_exact",
-            act="not reject" if rejects(work, "p_exact") else "reject",
-        )
-
-
-def fisher_test(table: Sequence[Sequence[int]], tail: Tail) -> ExactTest:
-    if len(table) == len(table[0]) == 2:
-        return fisher_two_by_two(table, tail)
-
-    def simulated() -> tuple[Number, int]:
-        from symreg.chisquare.exact.simulation import simulate_fisher
-
-        return simulate_fisher(table)
-
-    explanation = (
-        "The row totals $R$ and column totals $C$ are held fixed. If $H_0$ is true, a table then has probability "
-        "$frac(Π R! × Π C!)(n! × Π O!)$. The p-value adds this over every table no likelier than the one observed."
-    )
-    return _enumerated(
-        "Fisher's exact test", explanation, sum(map(sum, table)), lambda: fisher_p(table), simulated
-    )
-
-
-def multinomial_test(counts: Sequence[int], shares: Sequence[Number], first: str, tail: Tail) -> ExactTest:
-    """`first` names the first class, whose count is tested when there are only two."""
-    if len(counts) == 2:
-        return binomial_test(
-            counts[0], sum(counts), shares[0], tail, text("the count in class {name}", name=first)
-        )
-
-    def simulated() -> tuple[Number, int]:
-        from symreg.chisquare.exact.simulation import simulate_multinomial
-
-        return simulate_multinomial(counts, list(map(float, shares)), [float(ln(share)) for share in shares])
-
-    explanation = (
-        "If $H_0$ is true, a sample with frequencies $O$ has probability $n! × Π frac((frac(E)(n))^O)(O!)$. "
-        "The p-value adds this over every sample of the same size that is no likelier than the one observed."
-    )
-    return _enumerated(
-        "the exact multinomial test",
-        explanation,
-        sum(counts),
-        lambda: multinomial_p(counts, shares),
-        simulated,
-    )

@@ -8,7 +8,14 @@ from itertools import pairwise
 from symreg.chisquare.fitted.discrete import whole_ranges
 from symreg.chisquare.fitted.families import NORMAL, Fit
 from symreg.chisquare.fitted.parameters import Parameters, parameters_of, write_parameters
-from symreg.chisquare.fitted.probabilities import MOST_LINES, SHARE, line_of, with_precise_shares
+from symreg.chisquare.fitted.probabilities import (
+    MOST_LINES,
+    SHARE,
+    line_of,
+    with_precise_shares,
+    write_law,
+    write_widening,
+)
 from symreg.chisquare.goodness import Model, Sample
 from symreg.chisquare.shares import plain
 from symreg.core.columns import Column
@@ -43,6 +50,20 @@ def span_of(edges: Sequence[str | None]) -> Callable[[int, int], str]:
     return span
 
 
+def _span_as_typed(classes: Sequence[Interval]) -> Callable[[int, int], str]:
+    """Names a run of classes such as 60-62 and 63-65 by their own limits, not by their boundaries."""
+
+    def span(first: int, last: int) -> str:
+        low, high = plain(classes[first].low or Fraction(0)), plain(classes[last].high or Fraction(0))
+        if not first:
+            return f"under {high}" if classes[last].without_high else f"{high} or less"
+        if last == len(classes) - 1:
+            return f"over {low}" if classes[first].without_low else f"{low} or more"
+        return span_of([low, high])(0, 0)
+
+    return span
+
+
 def fit_continuous(fit: Fit, sample: Sample, classes: Sequence[Interval], scores: Column | None) -> Model:
     least, cuts = fit.family.least, boundaries(classes)[1:-1]
     first, last = classes[0], classes[-1]
@@ -50,14 +71,15 @@ def fit_continuous(fit: Fit, sample: Sample, classes: Sequence[Interval], scores
         raise InputError(
             f"Class {first.label} is outside {fit.family.name} distribution's values, {least} upwards."
         )
-    span = span_of([None, *map(plain, cuts), None])
-    labels, notes = list(sample.labels), []
+    gapped = any(
+        cut not in (each.high, after.low)
+        for cut, each, after in zip(cuts, classes, classes[1:], strict=False)
+    )
+    span = _span_as_typed(classes) if gapped else span_of([None, *map(plain, cuts), None])
+    labels = list(sample.labels)
     for index, closed in ((0, first.low not in (None, least)), (len(labels) - 1, last.high is not None)):
         if closed:
             labels[index] = span(index, index)
-            notes.append(
-                f"Class {sample.labels[index]} is widened to {labels[index]}, so that the probabilities total 1."
-            )
     if scores is None:
         bounded = replace(first, low=Fraction(least)) if first.low is None and least is not None else first
         middles = midpoints([bounded, *classes[1:]])
@@ -72,14 +94,11 @@ def fit_continuous(fit: Fit, sample: Sample, classes: Sequence[Interval], scores
     sheet = Sheet(
         CUT, *[STANDARD_SCORE] * (fit.family is NORMAL), replace(BELOW, formula=fit.family.below), SHARE
     )
-    gapped = any(
-        cut not in (each.high, after.low)
-        for cut, each, after in zip(cuts, classes, classes[1:], strict=False)
-    )
 
     def write(page: Page) -> None:
         write_parameters(page, parameters, sample, remark)
         page.section("Class probabilities")
+        write_widening(page, sample.labels, labels)
         if gapped:
             page.say(
                 "A boundary lies halfway between the end of one class and the start of the next.", "share"
@@ -90,7 +109,7 @@ def fit_continuous(fit: Fit, sample: Sample, classes: Sequence[Interval], scores
     model = parameters.model(
         replace(sample, labels=labels), sheet.using({"share": "between(below)"}), {"cut": Column(cuts)}
     )
-    return with_precise_shares(replace(model, write=write, span=span, notes=notes))
+    return with_precise_shares(replace(model, write=write, span=span))
 
 
 def _write_probabilities(page: Page, cuts: Sequence[Fraction]) -> None:
@@ -99,7 +118,9 @@ def _write_probabilities(page: Page, cuts: Sequence[Fraction]) -> None:
     standard = ["z"] * ("z" in page.work)
     if standard:
         page.add(page.line("z", "z", row=0), "below")
-    page.add(page.line("below", maths("P(X < {x})", x=edges[0]), row=0), "below")
+    else:
+        write_law(page, "below")
+    page.add(page.line("below", maths("P(X < {x})", x=edges[0]), row=0, show_formula=bool(standard)), "below")
     columns = ["cut", *standard, "below"]
     page.worksheet(columns, "below", labels=("Boundary", range(1, len(cuts) + 1)), untotalled=columns)
     inner = range(1, len(cuts))
@@ -155,14 +176,22 @@ def fit_uniform(fit: Fit, sample: Sample, classes: Sequence[Interval]) -> Model:
                 f"Class {each.label} does not fit between a = {plain(ends['lowest'])} and b = {plain(ends['highest'])}."
             )
 
+    faces = discrete and set(widths) == {1}  # as on a die: they have no tails, so are not pooled unasked
+
     def span(first: int, last: int) -> str:
         return span_of([plain(edges[first] + half), plain(edges[last + 1] - half)])(0, 0)
 
     def write(page: Page) -> None:
         page.section("Class probabilities")
         if len(set(widths)) == 1:
-            page.say("The classes are equally wide, so they are equally likely.", "share")
-            page.add(page.line("share", "P", row=0), "share")
+            alike = "values" if faces else "classes are equally wide, so they"
+            page.say(
+                "The {k} {alike} are equally likely, each with $P = {share}$.",
+                "share",
+                k=len(widths),
+                alike=alike,
+                share=constant(Fraction(1, len(widths))),
+            )
             return
         meaning = "the number of values in it" if discrete else "the distance between its boundaries"
         page.say("A class's width is {meaning}, and {rule}.", "share", meaning=meaning,
@@ -172,4 +201,5 @@ def fit_uniform(fit: Fit, sample: Sample, classes: Sequence[Interval]) -> Model:
     stated = Sheet(*(replace(quantity, formula=None) for quantity in fit.family.parameters.values()))
     parameters = Parameters(replace(fit, given=ends), Work(stated, ends), ())
     kind = f"a {'discrete' if discrete else 'continuous'} uniform"
-    return replace(parameters.model(sample, _WIDTHS, {"width": Column(widths)}, kind), write=write, span=span)
+    model = parameters.model(sample, _WIDTHS, {"width": Column(widths)}, kind)
+    return replace(model, write=write, span=None if faces else span)

@@ -8,7 +8,14 @@ from itertools import pairwise
 
 from symreg.chisquare.fitted.families import BINOMIAL, GEOMETRIC, GEOMETRIC_FROM_ZERO, Fit
 from symreg.chisquare.fitted.parameters import parameters_of, write_parameters
-from symreg.chisquare.fitted.probabilities import MOST_LINES, SHARE, line_of, with_precise_shares
+from symreg.chisquare.fitted.probabilities import (
+    MOST_LINES,
+    SHARE,
+    line_of,
+    with_precise_shares,
+    write_law,
+    write_widening,
+)
 from symreg.chisquare.goodness import MOST_CLASSES, Model, Sample, counted
 from symreg.core.columns import Column
 from symreg.core.errors import InputError
@@ -94,9 +101,6 @@ def fit_discrete(fit: Fit, sample: Sample, classes: Sequence[Interval], scores: 
     for index, limit, reach_to in ((0, ranges[0][0], least), (len(labels) - 1, ranges[-1][1], most)):
         if limit not in (None, reach_to):
             labels[index] = span(index, index)
-            notes.append(
-                f"Class {sample.labels[index]} is widened to {labels[index]}, so that the probabilities total 1."
-            )
     middles = [
         Fraction((high or 0 if low is None else low) + (low or 0 if high is None else high), 2)
         for low, high in ranges
@@ -123,11 +127,12 @@ def fit_discrete(fit: Fit, sample: Sample, classes: Sequence[Interval], scores: 
     def write(page: Page) -> None:
         write_parameters(page, parameters, sample, _remark(classes, ranges, middles))
         page.section("Class probabilities")
+        write_widening(page, sample.labels, labels)
         if page.wants("share"):
             _write_probabilities(page, starts, ends)
 
     model = parameters.model(replace(sample, labels=labels), sheet, {**given})
-    return with_precise_shares(replace(model, write=write, span=span, notes=notes))
+    return with_precise_shares(replace(model, write=write, span=span, notes=notes), len(values))
 
 
 def _remark(classes: Sequence[Interval], ranges: Sequence[Range], middles: Sequence[Fraction]) -> str:
@@ -153,10 +158,9 @@ def _write_probabilities(page: Page, starts: Sequence[int], ends: Sequence[int |
     key = "point" if "point" in page.work else "class_probability"
     points, shares = page.work.column(key), page.work.column("share")
     count = len(points) - 1
+    write_law(page, key, "$N$ is the number of trials" * ("trials" in page.work))
     for row in range(count if count <= MOST_LINES else 1):
-        page.add(
-            page.line(key, maths("P(X = {x})", x=starts[0] + row), row=row, show_formula=not row), "share"
-        )
+        page.add(page.line(key, maths("P(X = {x})", x=starts[0] + row), row=row, show_formula=False), "share")
     if count > MOST_LINES:
         page.say("The other values are worked in the same way.", "share")
     for index, (low, after) in enumerate(pairwise(starts)):

@@ -144,6 +144,11 @@ class Fit:
     family: Family
     given: Mapping[str, Fraction]
     discrete: bool | None = None  # as stated, for the uniform distribution
+    from_data: bool = False  # the values given are the user's own estimates
+
+    @property
+    def estimable(self) -> int:
+        return sum(quantity.formula is not None for quantity in self.family.parameters.values())
 
 
 def read_fit(typed: object) -> Fit:

@@ -15,6 +15,8 @@ from symreg.core.errors import InputError
 from symreg.core.numbers import as_fraction, is_whole
 from symreg.reading.classes import Interval, are_classes, is_falling, read_classes
 
+_FEW_VALUES = 40  # enough for a roulette wheel
+
 
 def _singles(first: int, last: int) -> list[Interval]:
     if last - first >= MOST_CLASSES:
@@ -63,9 +65,17 @@ def _all_whole(scores: Column) -> bool:
     return bool(abs(doubles - doubles.round()).max() <= DOUBLE_NOISE * abs(doubles).max())
 
 
+def _look_discrete(fit: Fit, scores: Column) -> bool:
+    """Rolls of a die and random digits, as against measurements that happen to be whole numbers."""
+    ends = [*scores.extremes(), *fit.given.values()]
+    return all(map(is_whole, ends)) and 0 < max(ends) - min(ends) < _FEW_VALUES and _all_whole(scores)
+
+
 def fit_to_scores(
     fit: Fit, scores: Column, classes: Sequence[Interval] | None, bins: int | None, name: str
 ) -> Model:
+    if fit.family is UNIFORM and fit.discrete is None and classes is None and not bins:
+        fit = replace(fit, discrete=_look_discrete(fit, scores))
     discrete = bool(fit.family.point or fit.discrete)
     if discrete and bins:
         raise InputError(

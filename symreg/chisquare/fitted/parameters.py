@@ -36,6 +36,7 @@ class Parameters:
         stated: list[Hole] = [
             maths("{key} = {value}", key=maths(self.sheet[key].symbol or key), value=constant(value))
             for key, value in self.fit.given.items()
+            if key == "trials" or not self.fit.from_data
         ]
         law = text(
             "{name} distribution{known}",
@@ -52,6 +53,7 @@ class Parameters:
             {key: self.work[key] for key in self.sheet if key in self.work},
             self.estimated,
             len(self.estimated),
+            finding=text("{who} depart{s} from {law}", who=who, s=ending, law=law),
         )
 
 
@@ -108,5 +110,9 @@ def write_parameters(page: Page, parameters: Parameters, sample: Sample, remark:
             columns.append(f"{count}*midpoint^2" if "variance" in sheet else f"{count}*(midpoint - mu)^2")
         page.worksheet(
             columns, about, labels=(sample.name or "Class", sample.labels), untotalled=["midpoint"]
+        )
+    if parameters.fit.from_data:
+        page.work_out(
+            *(key for key in parameters.fit.given if key != "trials"), note="estimated from the data"
         )
     page.work_out(*(key for key, quantity in sheet.items() if quantity.formula))

@@ -126,6 +126,10 @@ def fit_equally_likely(fit: Fit, scores: Column, bins: int | None, name: str) ->
             share=constant(Fraction(1, k)),
         )
         if page.wants("cut share"):
+            if standard:
+                page.say(
+                    "Each $z$ is the standard normal value with the wanted probability below it.", "cut share"
+                )
             page.add(page.line("cut", "x", row=0), "cut share")
         columns = ["below", *(quantity.key for quantity in standard), "cut"]
         page.worksheet(columns, "cut share", labels=("Boundary", range(1, k)), untotalled=columns)
