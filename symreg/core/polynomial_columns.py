@@ -10,6 +10,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, reduce
+from itertools import combinations_with_replacement
 from operator import attrgetter
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -28,6 +29,7 @@ Monomial: TypeAlias = tuple[Stored, ...]
 
 _MOST_TERMS = 4000  # a longer product is not multiplied out
 _EXACT_BITS = 2400  # cells that would need a longer denominator are rounded to the working precision
+_EXACT_SQUARE_BITS = 2500  # in all the terms of a square; past this, one rounded column is quicker
 _FLOAT_ERROR = 2.0**-50
 
 
@@ -150,7 +152,7 @@ class LongColumn(Column):
     def take(self, rows: Rows) -> Column:
         if len(rows) <= LONG:
             return super().take(rows)
-        chosen = np.asarray(rows)
+        chosen = np.arange(rows.start, rows.stop, rows.step) if isinstance(rows, range) else np.asarray(rows)
         parts = sorted({part for term in self._terms for part in term}, key=attrgetter("serial"))
         taken = {part: part.take(chosen) for part in parts}
         return LongColumn(
@@ -158,7 +160,9 @@ class LongColumn(Column):
         )
 
     def rounded(self) -> Column:
-        return (self * approximate(1))._single() if self._terms else self
+        sizes = [_bound(term).bit_length() for term in self._terms]
+        square_bits = sum(map(sum, combinations_with_replacement(sizes, 2)))
+        return self if square_bits <= _EXACT_SQUARE_BITS else (self * approximate(1))._single()
 
     def totals_by(self, groups: Rows) -> Column:
         stored, unit = self._collapsed

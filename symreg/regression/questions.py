@@ -89,9 +89,10 @@ class Question:
             if len(names) == 1 and "x" in values and "x" not in self.data.numbers:
                 values[asked[0]] = values["x"]
         else:
-            one_level = len(names) == 1 and names[0] in self.data.categories
+            one_level = len(names) == len(self._predictors) == 1 and names[0] in self.data.categories
             items = [str(typed)] if one_level else read_items(typed, "--at")
-            values = dict(zip(asked, items, strict=True)) if len(items) == len(asked) else {}
+            fitting = [each for each in (asked, self._predictors) if len(each) == len(items)]
+            values = dict(zip(fitting[0], items, strict=True)) if fitting else {}
         settings = {}
         for name, label in zip(names, asked, strict=True):
             if (code := self.codes.get(name)) and label in values:
@@ -105,6 +106,12 @@ class Question:
                     f'--at needs one value for {"each of " * bool(asked[1:])}{listed(asked)}, as in "{example}".'
                 )
         return NewPoint(settings)
+
+    @property
+    def _predictors(self) -> list[str]:
+        """Those of the model as typed, which has more than the one that --select chose."""
+        names = [name for design in self.designs()[:1] for name in design.predictor_names]
+        return [self.codes[name].label if name in self.codes else name for name in names]
 
     def _setting(self, name: str, typed: str) -> Setting:
         if name not in self.data.categories:
@@ -184,19 +191,17 @@ def _codes_of(frame: Frame, typed: object) -> dict[str, Code]:
     return {code.letter: code for code in codes.values()}
 
 
-def _default_model(frame: Frame, codes: Mapping[str, Code], apart: Collection[str]) -> tuple[Model, str]:
-    """y on x, and a sentence that says which columns those are. Those `apart` hold the weights."""
+def _default_model(frame: Frame, codes: Mapping[str, Code], apart: Collection[str]) -> Model:
+    """y on x; the working says which columns those are. Those `apart` hold the weights."""
     chosen = {code.coded: code.original for code in codes.values()}
     others = [name for name in frame.variables if name not in apart and name not in chosen.values()]
     missing = [key for key in "xy" if key not in chosen]
-    note = ""
     if len(others) == len(missing) and (chosen or (apart and not {"x", "y"} <= set(others))):
         chosen |= dict(zip(missing, others, strict=True))
-        note = "" if codes else f"The column {chosen['x']} is taken as x, and {chosen['y']} as y."
     elif missing:
-        x, y, note = frame.pair()
+        x, y, _ = frame.pair()
         chosen = {"x": x, "y": y} | chosen
-    return FormulaModel((Name(chosen["y"]),), ((Name(chosen["x"]),),), True), note
+    return FormulaModel((Name(chosen["y"]),), ((Name(chosen["x"]),),), True)
 
 
 def read_question(
@@ -208,10 +213,10 @@ def read_question(
     with_list, weighting = (frame, None) if weights is None else with_weights(frame, weights)
     apart = [weighting.key] if isinstance(weighting, Name) and weighting.key in names else []
     if typed is None:
-        model, note = _default_model(frame, codes, apart)
+        model = _default_model(frame, codes, apart)
     else:
         variables = [name for name in frame.variables if name not in apart]
-        model, note = read_model(typed, list(dict.fromkeys([*names, *codes])), variables), ""
+        model = read_model(typed, list(dict.fromkeys([*names, *codes])), variables)
     used = {name for part in _parts(model) for name in names_in(part)}
     for letter, each in codes.items():
         if (
@@ -229,16 +234,12 @@ def read_question(
         raise InputError(
             f"--code gives {min(idle)}, but the model uses neither that nor {codes[min(idle)].original}."
         )
-    if automatic and note and isinstance(model, FormulaModel):  # x is about to mean something else
-        (response,), (predictor, *_) = names_in(model.responses[0]), names_in(model.terms[0][0])
-        note = f"The column {predictor} is taken as the predictor, and {response} as the response."
     words = [name for name in names if name in used and name not in codes and not frame.is_numeric(name)]
     numbers, categories = _columns_of(model, words)
     raw = [codes[name].original if name in codes else name for name in numbers]
     data = with_list.select(
         list(dict.fromkeys([*raw, *(names_in(weighting) if weighting else ())])), categories
     )
-    data = replace(data, notes=(*filter(None, [note]), *data.notes))
     data, weight = weighted(data, weighting) if weighting else (data, None)
     if automatic:
         centred = _automatic_code(model, numbers, data)

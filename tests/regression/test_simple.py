@@ -71,3 +71,14 @@ def test_degenerate_data_gets_what_can_be_said(x, y, known, undefined, reason):
     assert reason in words(solution)
     assert solution.decision is None
     assert_true_as_printed(solution)
+
+
+def test_a_one_sided_claim_is_tested_only_on_the_coefficient_that_it_is_about():
+    assert "β₀ <" not in words(symreg.regress(x=X, y=Y, alternative="less"))
+    about_intercept = words(symreg.regress(x=X, y=Y, alternative="less", null="b0=2"))
+    assert "β₀ < 2" in about_intercept
+    assert "β₁ <" not in about_intercept
+
+
+def test_the_one_x_that_was_observed_can_be_predicted_at():
+    assert symreg.regress(x=[2, 2, 2], y=[1, 2, 6], at=2)["y_hat"] == 3

@@ -111,6 +111,12 @@ class Design:
     def category_names(self) -> list[str]:
         return list(dict.fromkeys(each.name for each in self.variables if isinstance(each, Dummy)))
 
+    @property
+    def predictor_names(self) -> list[str]:
+        """The data's columns that the right side uses, in the order written."""
+        written = ([each.name] if isinstance(each, Dummy) else names_in(each) for each in self.variables)
+        return list(dict.fromkeys([*(name for names in written for name in names), *self.numeric_names]))
+
     @cached_property
     def terms(self) -> list[Term]:
         return list(dict.fromkeys(each.term for each in self.regressors if each.powers))

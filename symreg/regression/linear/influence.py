@@ -7,13 +7,14 @@ from fractions import Fraction
 from symreg.core.columns import Column
 from symreg.core.equations import stated
 from symreg.core.errors import Undefined
-from symreg.core.expressions import Name
+from symreg.core.expressions import Name, formula
 from symreg.core.markup import Hole, listed, text
 from symreg.core.numbers import Number, approximate, sqrt
 from symreg.core.page import Page
 from symreg.core.sheets import Sheet, define
 from symreg.core.work import Work
 from symreg.core.worksheets import MOST_ROWS, worksheet
+from symreg.regression.formulas import LINE_PREDICTION
 from symreg.regression.linear.design import Design
 from symreg.regression.linear.least_squares import LeastSquares
 
@@ -23,6 +24,7 @@ _MOST_INFLATION = 10**8  # a column more nearly dependent than this would spoil 
 _MANY_ROWS = 100  # from here on, standardized residuals beyond 2 are too common to mention
 _MEASURES = ("residual_i", "leverage", "standardized", "studentized", "cooks_d")
 
+_LINE_LEVERAGE = LINE_PREDICTION["h0"].formula or Name("h0")
 _THROUGH_A_POINT = "the fit is perfect, or is forced through one of the points"
 INFLUENCE = Sheet(
     define("residual_i", "e_i", "residuals", "residual_e", reported=False),
@@ -103,7 +105,7 @@ class Examined:
 def _write_formulas(page: Page, design: Design, examined: Examined, numbers: list[int]) -> None:
     """Each measure, worked for the row with the largest standardized residual."""
     if "b_xy" in page.work:
-        leverage = text("$h_i = {h}$", h=page.symbol("1/n + (x - mean_x)^2/Sxx"))
+        leverage = text("$h_i = {h}$", h=page.symbol(formula(_LINE_LEVERAGE, x0="x")))
     else:
         inverse = (
             "C" if design.fit.dependencies else "(X ′ X)^{-1}" if design.weights is None else "(X ′ W X)^{-1}"

@@ -37,7 +37,7 @@ def title_of(design: Design) -> str:
 def _topics(design: Design) -> tuple[str, ...]:
     powers = [[power for _, power in each.powers] for each in design.regressors]
     if design.weights is not None:
-        return ("weighted",)
+        return ("weighted",) if powers == [[], [1]] else ("weighted-matrix",)
     if powers == [[1]]:
         return ("origin",)
     if powers == [[], [1]]:
@@ -140,7 +140,7 @@ def _write_standard_errors(page: Page, problem: LinearProblem) -> None:
 
 def _group_comparison(design: Design, regressor: Regressor) -> Text | None:
     """What a dummy's coefficient measures, where that can be said simply."""
-    if len(design.category_names) > 1 or not regressor.dummies:
+    if design.category_names[1:] and any(each.dummies and each.powers[1:] for each in design.regressors):
         return None
     (dummy,), part = regressor.dummies, regressor.numeric_part
     base = design.data.categories[dummy.name].levels[0]
@@ -152,7 +152,7 @@ def _group_comparison(design: Design, regressor: Regressor) -> Text | None:
         what = text("the slope on {x}", x=lay_out(part))
     else:
         what = text("the intercept" if crossed else "the mean of {y}", y=lay_out(design.target))
-    held = ", with the other predictors held fixed" * bool(design.numeric_names and not crossed)
+    held = ", with the other predictors held fixed" * bool(design.terms[1:] and not crossed)
     return text(
         "{what} differs between {name} = {level} and {name} = {base}{held}",
         what=what, name=dummy.name, level=dummy.level, base=base, held=held,
@@ -162,8 +162,8 @@ def _group_comparison(design: Design, regressor: Regressor) -> Text | None:
 def _finding(problem: LinearProblem, coefficient: Coefficient) -> Text | None:
     if coefficient.regressor.is_constant or coefficient.term is None or problem.tail != "two":
         return None
-    if comparison := _group_comparison(problem.design, coefficient.regressor):
-        return comparison
+    if coefficient.regressor.dummies:
+        return _group_comparison(problem.design, coefficient.regressor)
     others = sum(not each.regressor.is_constant for each in problem.coefficients) > 1
     return text(
         "{term} helps to predict {y}" + ", given the other terms" * others,

@@ -73,9 +73,9 @@ def _write_mean(page: Page, design: Design) -> None:
         (
             "Least squares with an intercept always makes this 0, so it proves nothing. "
             if design.centred
-            else "With no intercept this need not be 0. "
+            else "With no intercept, least squares does not always make this 0. "
         )
-        + "Look instead at the plot of residuals against fitted values: "
+        + "Look at the plot of residuals against fitted values: "
         "a bend means that the model has the wrong shape."
     )
 

@@ -70,7 +70,7 @@ def _nulls(typed: object, design: Design) -> dict[str, Fraction]:
 def _point(question: Question, design: Design, wanted: Wanted) -> NewPoint | None:
     if wanted.at is None:
         return None
-    return question.point(wanted.at, [*design.numeric_names, *design.category_names])
+    return question.point(wanted.at, design.predictor_names)
 
 
 def _letter(choices: str, own: Expression, other: Expression) -> str:

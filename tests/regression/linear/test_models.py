@@ -1,9 +1,12 @@
 """Models whose answers are known by hand, and the awkward cases."""
 
+import sys
+from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
 import pytest
+import statsmodels.api as sm
 from sympy import Rational
 
 import symreg
@@ -145,6 +148,72 @@ def test_selection_survives_a_perfect_fit_and_a_copied_column(method):
     solution = symreg.regress("y ~ .", data, select=method)
     assert (solution["k"], solution["b1"], solution["SSE"]) == (1, 2, 0)
     assert "The chosen model" in words(solution)
+
+
+@pytest.mark.parametrize(("model", "at"), [("y ~ g + t", "b, 4"), ("y ~ t + g", "4, b")])
+def test_a_bare_point_is_in_the_order_of_the_model_whatever_is_selected(model, at):
+    data = {"t": [1, 2, 3, 4, 5, 6], "g": list("abbaab"), "y": [2, 4, 7, 8, 10, 11]}
+    assert symreg.regress(model, data, at=at)["y_hat"] == symreg.regress(model, data, at="t=4, g=b")["y_hat"]
+    chosen = symreg.regress(model, data, at=at, select="forward")
+    assert chosen["y_hat"] == symreg.regress("y ~ t", data, at=4)["y_hat"]
+
+
+def test_a_new_observation_takes_its_weight_from_the_formula():
+    x, y = np.array([1, 2, 3, 4, 5]), [3, 7, 5, 11, 14]
+    peer = sm.WLS(y, sm.add_constant(x), 1 / x).fit().get_prediction([1, 4], weights=1 / 4)
+    solution = symreg.regress(x=x, y=y, weights="1/x", at=4)
+    assert [float(solution[f"pred_{end}"]) for end in ("low", "high")] == pytest.approx(
+        peer.conf_int(obs=True)[0]
+    )
+
+
+def test_both_coded_lines_decode_to_the_uncoded_ones():
+    data = {"x": [10, 20, 30, 40, 55], "y": [103, 107, 105, 111, 114], "both_lines": True, "at": 35}
+    plain, coded = symreg.regress(**data), symreg.regress(**data, code="u = (x - 30)/5; v = (100 - y)/2")
+    for key in ("b0", "b1", "a_xy", "b_xy", "y_hat"):
+        assert coded[f"{key}_decoded"] == plain[key]
+    assert "Suv" in str(coded)
+    limits = ", ".join(f"{float(plain[f'pred_{end}']):.1f}" for end in ("low", "high"))
+    assert f"value of y is ({limits})" in " ".join(str(coded).split())
+
+
+def test_an_interval_that_crosses_a_break_is_not_taken_back():
+    data = {"x": [1, 2, 3, 4], "y": [9, 1, 4, 0.3]}
+    for model in ("sqrt(y) ~ x", "1/y ~ x"):
+        solution = symreg.regress(model, data, at=3)
+        assert solution["pred_low"] < 0 < solution["y_hat"]
+        assert "Taken back" not in str(solution)
+
+
+@pytest.mark.parametrize(
+    ("model", "options"),
+    [
+        ("y ~ t", {"degree": 3}),
+        ("y ~ t*g + u", {}),
+        ("y ~ t + u", {"weights": "u"}),
+        ("log(y) ~ log(t) + I(1/u)", {}),
+        ("y ~ t + u + g", {"select": "stepwise"}),
+    ],
+)
+def test_the_long_path_gives_what_the_short_one_does(model, options, monkeypatch):
+    random = np.random.default_rng(3)
+    t, u = random.integers(1, 40, (2, 420))
+    data = {
+        "t": t / 10,
+        "u": u,
+        "g": random.choice(list("abc"), 420),
+        "y": np.round(t + random.uniform(9, 30, 420), 2),
+    }
+
+    def values():
+        found = symreg.regress(model, data, diagnostics=True, **options).to_dict()["values"]
+        return {key: value["decimal"] and Decimal(value["decimal"]) for key, value in found.items()}
+
+    long = values()
+    for module in list(sys.modules.values()):
+        if module.__name__.startswith("symreg") and hasattr(module, "LONG"):
+            monkeypatch.setattr(module, "LONG", 1000)
+    assert values() == long
 
 
 def test_a_row_with_leverage_1_does_not_hide_the_others():
