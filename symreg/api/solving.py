@@ -13,7 +13,6 @@ from symreg.core.significance import TAIL_OF_ALTERNATIVE
 from symreg.reading.keys import find_key
 from symreg.reading.lists import read_assignments, read_items, read_numbers
 from symreg.reading.numbers import read_number, read_probability
-from symreg.reading.tables import read_matrix
 from symreg.regression.coding import read_codes
 from symreg.tutor.solving import answer_of
 from symreg.tutor.solving.givens import MOST_PREDICTORS
@@ -110,6 +109,11 @@ def solve(
         sources.append(_matrices(xtx, inverse, xty, named))
     if not named and not sources:
         raise InputError("Give what the question gives, as in: symreg solve n=10 Sxx=568 Sxy=2840 Syy=15730.")
+    if sources and (_repeated(remove) or _repeated(add)):
+        raise InputError(
+            "--remove and --add correct sums and summaries. Solve the lines, data or matrices first, "
+            "and give what you find as keys."
+        )
     if len(named) > MOST_GIVENS:
         raise InputError(f"There are more than the limit of {MOST_GIVENS} givens.")
     if at is not None:
@@ -191,6 +195,7 @@ def _nulls(null: object) -> dict[str, Fraction]:
 
 
 def _matrices(xtx: object, inverse: object, xty: object, named: list[tuple[str, object]]) -> Source:
+    from symreg.reading.tables import read_matrix
     from symreg.tutor.solving.matrices import read_matrices
 
     if (xtx is None) == (inverse is None) or xty is None:

@@ -1,7 +1,7 @@
 import pytest
 
 from symreg import InputError
-from symreg.reading.keys import read_key
+from symreg.reading.keys import key_in_letters, read_key
 
 REGRESSION = (
     "n k sum_x sum_y sum_x2 sum_y2 sum_xy mean_x mean_y Sxx Syy Sxy var_x sd_x sd_y cov_xy b0 b1 b2 b_xy se_b1 "
@@ -74,3 +74,22 @@ def test_an_unknown_key_gets_the_nearest():
 def test_the_square_of_a_sum_is_not_the_sum_of_squares():
     with pytest.raises(InputError):
         read_key("(Σx)²", REGRESSION.split())
+
+
+@pytest.mark.parametrize(
+    ("key", "spellings"),
+    [
+        ("Sxx", "Stt|S_tt"),
+        ("Sxy", "Stg|Sgt"),
+        ("sum_y2", "Σg²|sum g^2"),
+        ("sum_xy", "Σtg|sum gt"),
+        ("mean_x", "t̄|tbar|mean of t"),
+        ("sd_y", "s_g|σg"),
+        ("var_y", "s_g^2|variance of g"),
+        ("cov_xy", "s_tg|cov(t, g)"),
+        ("b1", "bgt"),
+        (None, "(Σt)²|Shh|n"),
+    ],
+)
+def test_spellings_in_the_questions_own_letters(key, spellings):
+    assert {key_in_letters(name, "t", "g") for name in spellings.split("|")} == {key}

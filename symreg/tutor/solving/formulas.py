@@ -217,7 +217,9 @@ def rank_system(question: Question) -> System:
         "n", formula("round((6*sum_d2/(1 - rho))^(1/3))"), reversible=False,
         note="$n^3 − n = frac(6 Σd^2)(1 − r_s)$, and $n$ is a whole number",
     )  # fmt: skip
-    return System("Spearman's rank correlation", correlation.SPEARMAN, (pairs,), simultaneous=False)
+    # With no ranks to add up, Σd² needs a symbol of its own.
+    sheet = Sheet(correlation.SPEARMAN, replace(correlation.SPEARMAN["sum_d2"], symbol="Σd^2"))
+    return System("Spearman's rank correlation", sheet, (pairs,), simultaneous=False)
 
 
 def three_variable_system() -> System:

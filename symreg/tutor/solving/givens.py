@@ -19,6 +19,7 @@ from symreg.tutor.solving.questions import Question
 from symreg.tutor.solving.routes import Stated
 
 MOST_PREDICTORS = 20
+MOST_COUNTED = 10**12
 MOST_DIGITS = 60  # and the largest power of ten
 _FLOAT_NOISE = Fraction(1, 10**12)
 _PLAINLY_WHOLE = 1000
@@ -67,7 +68,10 @@ def read_givens(question: Question) -> Givens:
             givens.bounds[key] = typed
         else:
             stated = _stated(value, name)
-            exact = catalogue[key].domain is Domain.COUNT or key in _EXACT
+            counted = catalogue[key].domain is Domain.COUNT
+            if counted and stated.value > MOST_COUNTED:
+                raise InputError(f"{name} is more than the limit of {MOST_COUNTED:,}.")
+            exact = counted or key in _EXACT
             if givens.stated.setdefault(key, Stated(stated.value) if exact else stated).value != stated.value:
                 raise InputError(
                     f"{givens.names[key]} and {name} are both {key}, but their values differ. Give one."
@@ -117,10 +121,10 @@ def _keys(names: Sequence[str], catalogue: Collection[str], question: Question) 
     plain = {key for key, letter in zip(keys, bare, strict=True) if letter not in ("t", "p")}
     single_figures = any(len(row) == 1 for row in (*question.removed, *question.added))
     meanings = {"r": "rho"} if "sum_d2" in plain or (single_figures and plain <= {"r", "n"}) else {}
-    if any(coefficient_of(key) is not None for key in plain):
+    if any(coefficient_of(key) is not None for key in plain) or ("t" in bare and "r" not in plain):
         meanings |= {"p": "p_b1"}
     else:
-        meanings |= {"t": "t_r"} if "r" in plain else {} if "t" in bare else {"p": "p_F"}
+        meanings |= {"t": "t_r"} if "r" in plain else {"p": "p_F"}
     return [meanings.get(letter or "", key) for key, letter in zip(keys, bare, strict=True)]
 
 

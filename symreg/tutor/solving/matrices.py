@@ -60,11 +60,6 @@ def read_matrices(
         write_matrix_solution(page, None if inverted else square, xty, entries, applied(entries, xty), about)
         for key in about.split():
             page.state(key)
-        if any(f"se_b{j}" in page.route.steps for j in indices):
-            said = (
-                "Below, $C_{ij}$ is the entry of $(X ′ X)^{−1}$ in the row of $b_i$ and the column of $b_j$."
-            )
-            page.say(said, " ".join(f"se_b{j}" for j in indices))
         if intercept:
             page.say("The first column of $X$ is taken to be all 1s, for the intercept $b_0$.", ALWAYS)
             if not inverted and "n" in page.route.values:
@@ -75,6 +70,11 @@ def read_matrices(
                 "$n − k$ if there is no intercept, and $n − k − 1$ if the data are deviations from their means.",
                 ALWAYS,
             )
+        if any(f"se_b{j}" in page.route.steps for j in indices):
+            said = (
+                "Below, $C_{ij}$ is the entry of $(X ′ X)^{−1}$ in the row of $b_i$ and the column of $b_j$."
+            )
+            page.say(said, " ".join(f"se_b{j}" for j in indices))
 
     links = _links(indices, totals, line)
     return Source(given, Sheet(*quantities), links, write, indices[-1], intercept, simultaneous=False)

@@ -75,11 +75,11 @@ class RoutePage(Page):
         for key, expression in relations:
             self.add(self._with_numbers(step, key, expression), ALWAYS)
         if not together.closing:
-            self.say("Put each into the next, and {u} cancels, which leaves:", ALWAYS, u=unknown)
+            self.say("On substituting, {u} cancels, which leaves:", ALWAYS, u=unknown)
             return
         coefficients = together.polynomial(self.route.values)
         if len(coefficients) == 2:
-            self.say("Put each into the next and solve:" if together.path else "Solve this:", ALWAYS)
+            self.say("Substitute, and solve:" if together.path else "Solve this:", ALWAYS)
             return
         scale = common_denominator(coefficients, _SHORT_DIVISOR_BITS) or 1
         terms = zip(coefficients, (None, unknown, raised(unknown, maths("2"))), strict=True)

@@ -21,7 +21,7 @@ from symreg.tutor.solving.agreement import (
     symbol_of,
 )
 from symreg.tutor.solving.routes import Fork, Route, Step
-from symreg.tutor.solving.systems import Move
+from symreg.tutor.solving.systems import Move, Rank
 from symreg.tutor.solving.together import found_together
 
 _BLURRED = Fraction(1, 50)  # rounding may move such a result by this share of itself
@@ -93,6 +93,8 @@ def _next_step(
 ) -> Step | None:
     blurred: list[tuple[Number, Step]] = []
     for move, choices in _ready(route, tried):
+        if blurred and move.rank is Rank.TABLE_BACKWARDS:
+            break
         if len(choices := _signed(route, choices)) > 1:
             open_choices.append(choices)
         elif careful and not move.relation.looks_up and (blur := _blur(route, choices[0])) > _BLURRED:

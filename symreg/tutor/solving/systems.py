@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from fractions import Fraction
@@ -15,6 +15,7 @@ from symreg.core.work import Work
 from symreg.regression.rearranging import isolate
 
 _COLUMNS = frozenset(("x", "y", "d", "rank_x", "rank_y", "fitted", "residual"))
+_TWO = formula("2")
 _TYPICAL = {"n": 23, "k": 3, "sum_x2": 53, "sum_y2": 71}
 
 
@@ -66,6 +67,10 @@ class Relation:
         return Binary("-", self.expression, Name(self.key))
 
     @cached_property
+    def tangled(self) -> frozenset[str]:
+        return _tangled(self.expression)
+
+    @cached_property
     def looks_up(self) -> bool:
         calls = (part.function for part in walk(self.expression) if isinstance(part, Call))
         return any(name.endswith(("_point", "_upper", "_lower")) for name in calls)
@@ -95,6 +100,26 @@ class Move:
         """One formula; two where a sign is open; none where the key cannot be made the subject."""
         expression = self.relation.expression
         return [expression] if self.forwards else isolate(expression, Name(self.relation.key), self.key)
+
+    @cached_property
+    def tangled(self) -> frozenset[str]:
+        return _tangled(self.ways[0]) if len(self.ways) == 1 else self.inputs
+
+    @cached_property
+    def divisors(self) -> frozenset[str]:
+        quotients = (part for way in self.ways for part in walk(way) if isinstance(part, Binary))
+        return frozenset(key for part in quotients if part.operator == "/" for key in names_in(part.right))
+
+
+def _tangled(expression: Expression) -> frozenset[str]:
+    """The keys that stand within a root, a function or any power but a square."""
+    parts = (
+        part
+        for part in walk(expression)
+        if isinstance(part, Call)
+        or (isinstance(part, Binary) and part.operator == "^" and part.right != _TWO)
+    )
+    return frozenset(key for part in parts for key in names_in(part))
 
 
 def is_scalar(expression: Expression | None) -> bool:
@@ -141,11 +166,15 @@ class System:
         place = {key: index for index, key in enumerate(self.sheet)}
         return sorted(moves, key=lambda move: (move.rank, place[move.key]))
 
-    def example(self, fixed: Iterable[tuple[str, Fraction]] = ()) -> Work:
+    def example(self, one_predictor: bool) -> Work:
         """A problem with no coincidences among its figures: what holds for it holds in general."""
+        return self._examples[one_predictor]
+
+    @cached_property
+    def _examples(self) -> tuple[Work, Work]:
         chance = Random(0)
         free = [key for key, quantity in self.sheet.items() if not is_scalar(quantity.formula)]
         figures = {
             key: Fraction(_TYPICAL.get(key) or Fraction(chance.randint(2000, 4000), 9973)) for key in free
         }
-        return Work(self.sheet, figures | dict(fixed))
+        return Work(self.sheet, figures), Work(self.sheet, figures | {"k": Fraction(1)})

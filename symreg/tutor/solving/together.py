@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from symreg.core.errors import UndefinedError
-from symreg.core.expressions import Binary, Call, Expression, formula, names_in, walk
+from symreg.core.expressions import Expression, formula
 from symreg.core.numbers import Number
 from symreg.core.work import Work
 from symreg.tutor.solving.algebra import value_of
@@ -49,17 +49,22 @@ def found_together(route: Route, settled: set[str]) -> Iterator[list[Step]]:
 def _ways(route: Route) -> Iterator[tuple[int, Together]]:
     """Each with the effort that it takes."""
     system, known = route.system, route.values.keys()
-    example = system.example([("k", Fraction(1))] if route.values.get("k") == 1 else [])
+    example = system.example(route.values.get("k") == 1)
     relations = [each for each in system.relations if not each.looks_up and not each.keys <= known]
     unknowns = {key for relation in relations for key in relation.keys - known}
+    zeros = {key for key, value in route.values.items() if not value}
+    moves = [move for move in system.moves if move.key not in known and not move.relation.looks_up]
+    moves = [move for move in moves if not zeros or zeros.isdisjoint(move.divisors)]
     barren: set[str] = set()
     for unknown in system.sheet:
         if unknown not in unknowns or unknown in barren or system.sheet[unknown].symbol is None:
             continue
-        path = _path_from(route, unknown)
+        path = _path_from(unknown, known, moves)
         moving = {unknown, *path}
         reached = known | moving
-        closing = [each for each in relations if each.keys <= reached and _rational(each.gap, moving)]
+        taken = {move.relation for move in path.values()}
+        complete = (each for each in relations if each.keys <= reached and each not in taken)
+        closing = [each for each in complete if moving.isdisjoint(each.tangled)]
         found = list(_tried(example, unknown, path, closing))
         for way in found:
             ranks = [*(path[key].rank for key, _ in way.path), *([way.closing.rank] if way.closing else ())]
@@ -68,35 +73,21 @@ def _ways(route: Route) -> Iterator[tuple[int, Together]]:
             barren |= moving
 
 
-def _path_from(route: Route, unknown: str) -> Path:
+def _path_from(unknown: str, given: Collection[str], moves: Sequence[Move]) -> Path:
     """All that can be written in terms of the unknown without a root or any other function of it."""
     path: Path = {}
-    known, moving = {*route.values, unknown}, {unknown}
-    moves = [move for move in route.system.moves if move.key not in known and not move.relation.looks_up]
+    known, moving = {*given, unknown}, {unknown}
     while True:
         reached = set(known)
         for move in moves:
             if move.key in known or not move.inputs <= reached or move.inputs.isdisjoint(moving):
                 continue
-            if len(move.ways) == 1 and _rational(move.ways[0], moving) and not _by_zero(route, move.ways[0]):
+            if moving.isdisjoint(move.tangled):
                 path[move.key] = move
                 known.add(move.key)
                 moving.add(move.key)
         if known == reached:
             return path
-
-
-def _by_zero(route: Route, expression: Expression) -> bool:
-    divisors = (part.right for part in walk(expression) if isinstance(part, Binary) and part.operator == "/")
-    return any(route.values.get(key) == 0 for divisor in divisors for key in names_in(divisor))
-
-
-def _rational(expression: Expression, moving: set[str]) -> bool:
-    for part in walk(expression):
-        other_power = isinstance(part, Binary) and part.operator == "^" and part.right != formula("2")
-        if (isinstance(part, Call) or other_power) and not moving.isdisjoint(names_in(part)):
-            return False
-    return True
 
 
 def _tried(example: Work, unknown: str, path: Path, closing: Sequence[Relation]) -> Iterator[Together]:

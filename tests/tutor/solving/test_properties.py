@@ -102,7 +102,7 @@ def question(seed, predictors, divisor, with_n):
     pool = [key for key in chance.choice([*pools, [*ANOVA, *further]]) if key not in NEVER_GIVEN]
     keys = {*chance.sample(pool, chance.randint(2, 9))} - {"n"} | ({"n"} if with_n else set())
     # A solution that has to assume k says so. Here the question gives it instead.
-    if predictors > 1 and any(key == "r" or re.search(r"b\d", key) for key in keys) or keys <= {"n", "df"}:
+    if (predictors > 1 and any(key == "r" or re.search(r"b\d", key) for key in keys)) or keys <= {"n", "df"}:
         keys.add("k")
     return true | further, sorted(keys), options
 
