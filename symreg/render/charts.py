@@ -241,15 +241,16 @@ def _heat(plot: HeatPlot) -> Chart:
     strength = np.abs(values) / max(3, np.abs(values).max())
     layers: list[Layer] = []
     for (row, column), value in np.ndenumerate(values):
+        depth = float(strength[row, column])
         full = bytes.fromhex(BLUE if value > 0 else RED)
-        colour = bytes(round(255 + (part - 255) * strength[row, column]) for part in full).hex()
+        colour = bytes(round(255 + (part - 255) * depth) for part in full).hex()
         cell = _box(column - 0.49, column + 0.49, row - 0.48, row + 0.48, colour)
         # Where there is no room to print the signs, hatching tells the negative cells in greyscale.
         numbered = len(plot.columns) <= 8 and len(plot.rows) <= 12
         layers.append(replace(cell, hatched=bool(value < 0) and not numbered))
         if numbered:
             text = (f"{value:+.2f}" if abs(value) < 100 else f"{value:+.0f}").replace("-", "−")
-            ink = "ffffff" if strength[row, column] > 0.62 else INK
+            ink = "ffffff" if depth > 0.62 else INK
             layers.append(
                 Words(np.array([column]), np.array([row]), text if abs(value) >= 0.005 else "0.00", ink)
             )

@@ -8,16 +8,7 @@ from symreg.core.blocks import Document
 from symreg.core.errors import InputError
 from symreg.render.notation import NOTATIONS, with_notation
 
-__all__ = [
-    "FORMATS",
-    "MEDIA_TYPES",
-    "NOTATIONS",
-    "SUFFIXES",
-    "format_of",
-    "json_text",
-    "render",
-    "with_notation",
-]
+__all__ = ["FORMATS", "NOTATIONS", "SUFFIXES", "format_of", "json_text", "render", "with_notation"]
 
 SUFFIXES = {
     "text": ".txt",
@@ -27,15 +18,6 @@ SUFFIXES = {
     "html": ".html",
     "json": ".json",
     "pdf": ".pdf",
-}
-MEDIA_TYPES = {
-    "text": "text/plain",
-    "markdown": "text/markdown",
-    "latex": "application/x-tex",
-    "latex-fragment": "application/x-tex",
-    "html": "text/html",
-    "json": "application/json",
-    "pdf": "application/pdf",
 }
 FORMATS = tuple(SUFFIXES)
 _FORMAT_OF_SUFFIX = {suffix: format for format, suffix in reversed(SUFFIXES.items())} | {

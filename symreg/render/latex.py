@@ -23,14 +23,12 @@ _OTHER_SCRIPTS = r"""% pdflatex has no font for some names here, so it prints th
 \providecommand{\symregname}[2]{#2}"""
 _LAYOUT = r"""\setlength{\parindent}{0pt}
 \setlength{\parskip}{5pt plus 2pt}
-\setlength{\mathindent}{1.2em}
 \setlength{\emergencystretch}{3em}
 \setlength{\LTleft}{0pt}
 \setlength{\LTpre}{4pt}
 \setlength{\LTpost}{4pt}
-\allowdisplaybreaks
-\raggedbottom"""
-_FRAGMENT_WIDTH = 31  # ems that fit between the wide margins of a plain article
+\allowdisplaybreaks"""
+_FRAGMENT_WIDTH = 33  # ems that fit between the wide margins of a plain article
 _TIGHT_DISPLAYS = r"\setlength{\abovedisplayskip}{4pt}\setlength{\belowdisplayskip}{4pt}"
 
 
@@ -50,6 +48,8 @@ def render_latex(document: Document) -> str:
         r"\usepackage[margin=2.1cm]{geometry}",
         *_packages(document),
         _LAYOUT,
+        r"\setlength{\mathindent}{1.2em}",
+        r"\raggedbottom",
         r"\begin{document}",
         _TIGHT_DISPLAYS,
         rf"{{\raggedright\LARGE\bfseries {tex_text(document.title)}\par}}",
@@ -62,8 +62,8 @@ def render_latex(document: Document) -> str:
 
 def render_fragment(document: Document) -> str:
     needs = ["Your preamble needs:", r"\usepackage[T1]{fontenc}", *_packages(document)]
-    settings = r"\begingroup\setlength{\emergencystretch}{3em}\allowdisplaybreaks"
-    lines = [*(f"% {line}" for line in needs), "", settings, _body(document, _FRAGMENT_WIDTH), r"\endgroup"]
+    body = [r"\begingroup", _LAYOUT, _TIGHT_DISPLAYS, "", _body(document, _FRAGMENT_WIDTH), r"\endgroup"]
+    lines = [*(f"% {line}" for line in needs), "", *body]
     return "\n".join(lines) + "\n"
 
 

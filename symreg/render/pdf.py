@@ -118,9 +118,9 @@ def _matrix_part(part: Math | Grid) -> str:
     columns = grid_stacks(part, inline_ems)
     rows = (
         ", ".join(
-            (typst_maths(cell) or "zws") + (f' #hide("{column.pads[index]}")' if column.pads[index] else "")
+            f'thin {typst_maths(cell)} #hide("{column.pads[index]}") thin'
             for cell, column in zip(row, columns, strict=True)
         )
         for index, row in enumerate(part.rows)
     )
-    return f'mat(delim: "[", align: #right, column-gap: #1em, row-gap: #0.35em, {" ; ".join(rows)})'
+    return f'mat(delim: "[", align: #right, column-gap: #0.6em, row-gap: #0.35em, {" ; ".join(rows)})'

@@ -27,5 +27,6 @@ def _grid(grid: Grid, pad: bool) -> str:
         )
         for index, row in enumerate(grid.rows)
     ]
-    body = " \\\\\n".join(f"{{}}{row}" if row.startswith(("-", "+")) else row for row in rows)
+    # At the start of a line, Markdown could take a bare sign for a bullet.
+    body = " \\\\\n".join(f"{{{row[0]}}}{row[1:]}" if row.startswith(("-", "+")) else row for row in rows)
     return f"\\left\\lbrack\\begin{{array}}{{{'r' * len(columns)}}}\n{body}\n\\end{{array}}\\right\\rbrack"
