@@ -1,5 +1,6 @@
 """What goes wrong in regression and correlation, and what other courses do differently."""
 
+from symreg.core.columns import Column
 from symreg.core.expressions import Call, Expression, Name, formula, substitute
 from symreg.core.mistakes import Formulas, Rewrite, convention, mistake, route
 from symreg.core.work import Work
@@ -91,7 +92,9 @@ FIT_AND_INFERENCE = (
         Rewrite("sqrt(_a)", "_a", "s r rho se_* sd* t_r t_rho R?.* r??.* cramers_v phi contingency"),
         Rewrite("s*sqrt(_a)", "MSE*_a", "se_*"), Rewrite("s/sqrt(_a)", "MSE/_a", "se_*"),
     ),
-    mistake("r-for-r2", "$r$ and $r^2$ have been confused: one is the square of the other.", {"r2": "r"}, {"r": "r^2"}),
+    mistake("r-for-r2", "$r$ and $r^2$ have been confused: one is the square of the other.",
+        {"r2": "abs(r)"}, {"r2": "r"}, {"r": "r^2"},
+    ),
     mistake("r-sign", "$r$ has the same sign as the slope and as $S_{xy}$.", {"r": "-r"}),
     mistake("r-extra-root", "The covariance over $s_x s_y$ is already $r$: take no root of it.", {"r": "sqrt(abs(r))"}),
     mistake(
@@ -186,8 +189,17 @@ RANKS = (
 
 def _coded_in_half_years(work: Work) -> bool:
     """Whether x is …, −3, −1, 1, 3, …, as for a trend over an even number of years."""
-    x = work.column("x")
-    return len(x) % 2 == 0 and all(value == 2 * row + 1 - len(x) for row, value in enumerate(x))
+    x = work["x"] if work.defined("x") else None
+    return (
+        isinstance(x, Column)
+        and len(x) % 2 == 0
+        and all(value == 2 * row + 1 - len(x) for row, value in enumerate(x))
+    )
+
+
+def _decoded_slope(work: Work) -> Formulas:
+    """With x in half years, the slope for a whole year is better called the other coding."""
+    return {"b1": "b1_decoded"} if "b1_decoded" in work and not _coded_in_half_years(work) else {}
 
 
 def _spreads(divisor: str) -> dict[str, str]:
@@ -243,6 +255,7 @@ CONVENTIONS = (
         "ranks-downward", "rank 1 for the largest value",
         {"rank_x": "n + 1 - rank_x", "rank_y": "n + 1 - rank_y"},
     ),
+    convention("d-unsigned", "each $d$ written without its sign", {"d": "abs(d)"}, needs="sum_d2", carried=False),
     convention("spearman-t", "the $t$ approximation", {"p": "p_t"}, {"critical": "critical_t"}, needs="rho"),
     convention(
         "centred-r2", "$r^2$ measured about the mean of $y$, although there is no intercept",
@@ -254,7 +267,7 @@ CONVENTIONS = (
     ),
     convention(
         "decoded", "the original variables in place of the coded or transformed ones",
-        *({key: f"{key}_decoded"} for key in ("b0", "b1", "y_hat")), carried=False,
+        {"b0": "b0_decoded"}, {"y_hat": "y_hat_decoded"}, _decoded_slope, carried=False,
         otherwise="In the variables that were fitted it is",
     ),
     convention("other-base", "logarithms to the other base, $e$ or 10", _other_base, needs="x y y_observed"),

@@ -32,7 +32,8 @@ from symreg.tutor.checking.working import label
 
 __all__ = ["DECISION", "Marked", "Marking", "Step", "mark", "steps"]
 
-_WORKSHEET = ("fitted", "residual")  # shown in a table, and needed by no line
+_SLOPES = {"b1", "b_xy"}  # of two given lines, which the student must still tell apart
+_USUAL = ("fitted", "residual", "r2")  # often asked for, though a solution may have no line for them
 
 
 @dataclass(frozen=True)
@@ -182,14 +183,15 @@ def steps(answer: Answer, style: Style) -> list[Step]:
     answer.write(page)
     blocks = (block for section in page.sections for block in section.blocks)
     shown = {block.key for block in blocks if isinstance(block, Equation) and block.key}
-    shown |= {*_WORKSHEET, answer.based_on or ""}
+    shown |= {*_USUAL, answer.based_on or ""}
     found = []
     for suffix, work in answer.works.items():
         methods = Methods(work)
         used = work.sheet.leading_to(shown, work.given)
+        found_out = {answer.based_on, *(_SLOPES if work.given.keys() >= _SLOPES else ())}
         for key, quantity in work.sheet.items():
             if key in used and key in work and (quantity.reported or key in shown) and work.defined(key):
-                stated = key in work.given and key != answer.based_on and methods.role(key) == "fixed"
+                stated = key in work.given and key not in found_out and methods.role(key) == "fixed"
                 if not stated and not (methods.is_long and methods.is_column(key)):
                     found.append(
                         Step(key + suffix, label(methods, key), quantity.meaning, methods.is_column(key))

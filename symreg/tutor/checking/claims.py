@@ -18,6 +18,8 @@ from symreg.tutor.checking.lines import coefficients_in, is_line
 DECISION = "reject"
 _DECISION_NAMES = r"reject(ed)?\s*(h_?[0₀])?|decision|conclusion"
 _INTERVAL_NAMES = {"ci": "ci_b1", "pi": "pred", "prediction interval": "pred", "confidence interval": "ci_b1"}
+_STATISTICS = ("z", "t", "chi2", "F")
+_MOST_TRIES = 4
 _ZERO_P = Fraction(1, 100)  # p = 0 says no less than p = 0.00 does
 
 
@@ -39,8 +41,10 @@ def read_claims(answer: Answer, claims: object) -> list[Claim]:
                 both = Bound(claim.value.low or earlier.value.low, claim.value.high or earlier.value.high)
                 found[claim.name] = replace(claim, given=f"{earlier.given} and {claim.given}", value=both)
             elif not earlier or earlier.value != claim.value:
-                names = (f"{claim.name} ({count})" for count in range(2, len(found) + 2))
-                name = next(name for name in (claim.name, *names) if name not in found)
+                names = (f"{claim.name} ({count + 1})" for count in range(1, _MOST_TRIES))
+                name = next((name for name in (claim.name, *names) if name not in found), None)
+                if name is None:
+                    raise InputError(f"Give at most {_MOST_TRIES} different figures for {claim.name}.")
                 found[name] = replace(claim, name=name)
     return list(found.values())
 
@@ -66,7 +70,8 @@ def _claims_in(answer: Answer, statement: Statement) -> Iterator[Claim]:
         work, key = answer.places[place]
         column = work[key]
         if not isinstance(column, Column):
-            yield _claim(answer, place, said, statement.bound or reading.read_figure(said, name))
+            value = statement.bound or reading.read_figure(said, name)
+            yield _claim(answer, _meant(answer, place, value), said, value)
             return
         cells = () if statement.bound else reading.read_cells(said, name)
         if len(cells) != len(column) or not any(cells):
@@ -87,6 +92,17 @@ def _in_their_variables(answer: Answer, line: dict[str, Figure]) -> dict[str, Fi
     return line
 
 
+def _meant(answer: Answer, place: str, value: Figure | Bound) -> str:
+    """A name that stands for two things, as `critical` does in a two-tailed χ² test, is the nearer one."""
+    work = answer.work
+    others = ["p_G"] if (place, answer.based_on) == ("p", "p_G") else [f"{place}_low", f"unknown_{place}"]
+    if not isinstance(value, Figure) or not work.defined(place):
+        return place
+    if place == "p" and work.defined("p_hat", "estimated") and value.fits(work.number("p_hat")):
+        return "p_hat"
+    return min([place, *filter(work.defined, others)], key=lambda key: abs(value.value - work.number(key)))
+
+
 def _by_symbol(answer: Answer, name: str) -> str | None:
     """The one quantity that the solution prints as `name`: beside a and b, A and B are the line's own."""
     quantities = ((place, work.sheet[key]) for place, (work, key) in answer.places.items())
@@ -96,6 +112,8 @@ def _by_symbol(answer: Answer, name: str) -> str | None:
 
 def _place(answer: Answer, name: str, said: str) -> str:
     """ŷ is the prediction or the fitted values, and E is before or after pooling, by how many figures it has."""
+    if "p" not in answer.places and "critical" in answer.places and find_key(name, _STATISTICS):
+        return "critical"  # all that a look-up has
     place = _by_symbol(answer, name) or read_key(name, answer.places)
     count = len(said.replace(";", " ").replace(", ", " ").split())
     for other in (f"{place}_unpooled", place.replace("y_hat", "fitted")):

@@ -6,9 +6,9 @@ from typing import Literal, TypeAlias
 from symreg.core.blocks import Mark
 from symreg.core.maths import Text
 from symreg.core.mistakes import Alternative
+from symreg.tutor.checking.calculator import Step
 from symreg.tutor.checking.claims import Claim
 from symreg.tutor.checking.methods import Variant
-from symreg.tutor.checking.search import Step
 
 # Anything unusual about how the figure relates to the value that it stands for.
 Manner: TypeAlias = Literal["", "cut", "figures", "coarse", "undefined", "repeated", "finer", "drifted"]

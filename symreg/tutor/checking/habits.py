@@ -82,7 +82,7 @@ class Habits:
         self._tried: set[tuple[frozenset[tuple[str, Rounding]], bool, bool]] = set()
 
     def likely(self, places: Sequence[int], digits: int) -> Iterator[Habit]:
-        """Rounding to the places that the student shows, or a little finer."""
+        """Rounding to the places that the student shows, or a little finer. A table value has no `digits` to go by."""
         first, *finer = places
         yield from self._fresh([Habit()])
         for roles in _DEPTHS if first > 1 else _DEPTHS[:1]:
@@ -95,7 +95,8 @@ class Habits:
         coefficients = [key for key in self._with_role(["step"]) if _COEFFICIENT.fullmatch(key)]
         for count in places[:2] if len(coefficients) > 1 else ():
             yield from self._fresh([Habit(dict.fromkeys(coefficients, Rounding(count)), afresh=True)])
-        yield from self._fresh(self._one_figure(Rounding(first)))
+        if digits:
+            yield from self._fresh(self._one_figure(Rounding(first)))
         if 3 <= digits <= MOST_PLACES:
             yield from self._fresh(self._throughout(Rounding(digits, significant=True), _DEPTHS[0], False))
 
@@ -109,6 +110,8 @@ class Habits:
         counts = [*_USUAL, 1, 5, MOST_PLACES]
         figures = [Rounding(count, significant=True) for count in (3, 4, 2, 5)]
         roundings = [*map(Rounding, counts), *figures]
+        if first > 3:  # whoever writes this many places has not rounded roughly
+            roundings = [rounding for rounding in roundings if not rounding.is_rough]
         for rounding in roundings[:4]:
             yield from self._fresh(self.last_step(rounding))
             yield from self._fresh(self._throughout(rounding, _DEPTHS[0], False))
@@ -141,7 +144,8 @@ class Habits:
         if self._scores:
             printed = dict.fromkeys(self._scores, Rounding(2)) | dict.fromkeys(self._tables, Rounding(4))
             yield Habit(roundings | printed, any_route)
-        for table in dict.fromkeys((like, Rounding(3), Rounding(4), Rounding(2))) if self._tables else ():
+        usual = (4,) if all(map(self._methods.is_column, self._tables)) else (3, 4, 2)
+        for table in dict.fromkeys((like, *map(Rounding, usual))) if self._tables else ():
             if table.count > 1:
                 yield Habit(roundings | dict.fromkeys(self._tables, table), any_route)
         yield Habit(roundings, any_route)

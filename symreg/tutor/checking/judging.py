@@ -14,11 +14,12 @@ from symreg.core.numbers import Number, is_whole
 from symreg.core.sheets import Domain
 from symreg.core.work import Work
 from symreg.reading.claims import Figure
+from symreg.tutor.checking.calculator import Calculator, Held, Own, Step
 from symreg.tutor.checking.claims import Claim
 from symreg.tutor.checking.findings import Cause, Finding, Manner
 from symreg.tutor.checking.habits import Habit, Rounding
 from symreg.tutor.checking.methods import Methods, Variant
-from symreg.tutor.checking.search import Calculator, Held, Own, Search, Step
+from symreg.tutor.checking.search import Search
 from symreg.tutor.checking.tracing import Trace, is_coarse
 
 _WORST_FIRST: tuple[Mark, ...] = ("wrong", "follow_through", "convention", "rounding", "correct")
@@ -39,11 +40,13 @@ class Judge:
         sources = {claim.key: set(self.methods.sources(claim.key)) for claim in waiting}
         while waiting:
             keys = {claim.key for claim in waiting}
-            # Two figures that can each be worked from the other are taken in the student's order.
+            # Two figures that can each be worked from the other are taken in the student's order,
+            # unless one is a function of the other alone, as s is of MSE.
             ready = (
                 claim
                 for claim in waiting
                 if all(claim.key in sources[key] for key in sources[claim.key] & keys)
+                and not any(claim.work.sheet[claim.key].inputs == (key,) for key in keys)
             )
             claim = next(ready, waiting[0])
             waiting.remove(claim)

@@ -7,7 +7,6 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import chain, takewhile
 from math import inf
-from operator import itemgetter
 from typing import TypeVar
 
 from symreg.core.columns import Column
@@ -15,21 +14,22 @@ from symreg.core.mistakes import Alternative
 from symreg.core.numbers import Number
 from symreg.reading.claims import Bound, Figure
 from symreg.tutor.checking import slips
+from symreg.tutor.checking.calculator import Calculator, Held, Own, Step
 from symreg.tutor.checking.claims import Claim, is_p_value
 from symreg.tutor.checking.findings import Cause
 from symreg.tutor.checking.habits import MOST_PLACES, Habit, Habits
 from symreg.tutor.checking.methods import Variant
 from symreg.tutor.checking.odds import Odds
-from symreg.tutor.checking.search import Calculator, Held, Own, Search, Step
+from symreg.tutor.checking.search import Search
 
-# Each line of enquiry gets this much of the calculator's effort. Once a page has taken `_CAUSES_EFFORT`,
-# mistakes get only a short look, and at `_PAGE_EFFORT` the search for roundings ends too.
-_LIKELY_EFFORT, _UNLIKELY_EFFORT, _MISTAKE_EFFORT, _SHORT_EFFORT = 12_000, 4_000, 12_000, 2_000
-_CAUSES_EFFORT, _PAGE_EFFORT = 36_000, 400_000
+# Each line of enquiry gets this much of the calculator's effort. Once a page has taken `_THOROUGH_EFFORT`,
+# which needs figures that nothing explains, each gets a share of that.
+_LIKELY_EFFORT, _UNLIKELY_EFFORT, _MISTAKE_EFFORT = 12_000, 4_000, 10_000
+_THOROUGH_EFFORT, _LATER_SHARE = 24_000, 4
 
 # An odd way of rounding is believed if the figure is this near the truth, or else at these odds.
 _NEAR = Fraction(1, 500)
-_ROUNDING_CHANCE, _SLIP_CHANCE = Fraction(1, 50), Fraction(1, 20)
+_ROUNDING_CHANCE, _SLIP_CHANCE = Fraction(1, 80), Fraction(1, 20)
 
 _ROUNDING_REACH = Fraction(1, 5)  # how near a mistake must come before rounding is tried with it
 _TELLING_DIGITS = 3  # fewer could come from almost any slip in an earlier step
@@ -59,6 +59,7 @@ class Trace:
         self._places = max((each.places for each in self._figures if each.places is not None), default=4)
         usual = Counter(each.places for each in shown if each.places and 2 <= each.places <= MOST_PLACES)
         self._page_places = [places for places, _ in usual.most_common(1)]
+        self._haste = _LATER_SHARE if calculator.effort > _THOROUGH_EFFORT else 1
         self._best: tuple[int, Step] | None = None  # for a column: the working that gives most of its cells
 
     def _steps(self, habit: Habit, variant: Variant | None = None) -> Iterator[Step]:
@@ -67,7 +68,7 @@ class Trace:
         )
 
     def _within(self, effort: int, tries: Iterable[T]) -> Iterator[T]:
-        limit = min(self._calculator.effort + effort, _PAGE_EFFORT)
+        limit = self._calculator.effort + effort // self._haste
         return takewhile(lambda _: self._calculator.effort <= limit, tries)
 
     def _fits(self, value: Held) -> bool:
@@ -187,7 +188,8 @@ class Trace:
     ) -> list[Cause]:
         """Each alternative that gives the figure, by itself or through a figure `borrowed` from it.
 
-        All are tried without rounding. Rounding costs more, so it goes first to those that came nearest.
+        All are tried without rounding, by the sheet's own route and then by others. Rounding costs more,
+        so it goes first to those that came nearest.
         """
         proper = {id(step.value) for step in self._plain}
 
@@ -205,21 +207,21 @@ class Trace:
             if variant.alternative.id not in causes and (step := self._first(steps, keep_best=False)):
                 causes[variant.alternative.id] = Cause(variant.alternative, variant, self.plainest(step))
 
-        near: list[tuple[float, Variant]] = []
-        effort = min(max(_CAUSES_EFFORT - self._calculator.effort, _SHORT_EFFORT), _MISTAKE_EFFORT)
-        for variant in self._within(effort, variants):
-            if variant.alternative.id in causes:
-                continue
-            steps = list(owed(variant, Habit(any_route=not odds)))
-            note(variant, steps)
-            if (gap := min((self._gap(step.value) for step in steps), default=inf)) <= _ROUNDING_REACH:
-                near.append((gap, variant))
-        near.sort(key=itemgetter(0))
+        gaps = dict.fromkeys(variants, inf)
+        for any_route in (False,) if odds else (False, True):
+            for variant in self._within(_MISTAKE_EFFORT // (2 if any_route else 1), gaps):
+                if variant.alternative.id not in causes:
+                    steps = list(owed(variant, Habit(any_route=any_route)))
+                    note(variant, steps)
+                    gaps[variant] = min([gaps[variant], *(self._gap(step.value) for step in steps)])
+        near = sorted(
+            (variant for variant, gap in gaps.items() if gap <= _ROUNDING_REACH), key=gaps.__getitem__
+        )
         places = self._likely_places if self._from_table else self._likely_places[:1] + self._page_places
         habits = list(self._habits.plain(list(dict.fromkeys(places))))
         rounds = [replace(habit, any_route=False) for habit in habits], habits
-        tries = ((variant, habit) for each in rounds for _, variant in near for habit in each)
-        for variant, habit in self._within(effort // (4 if causes or odds else 1), tries):
+        tries = ((variant, habit) for each in rounds for variant in near for habit in each)
+        for variant, habit in self._within(_MISTAKE_EFFORT // (4 if causes or odds else 1), tries):
             note(variant, owed(variant, habit))
         return list(causes.values())
 

@@ -16,9 +16,10 @@ from symreg.core.numerals import Numeral, Style, to_digits
 from symreg.core.work import Given, Work
 from symreg.reading.claims import Figure
 from symreg.render.linear import linear
+from symreg.tutor.checking.calculator import Calculator, Step
 from symreg.tutor.checking.habits import MOST_PLACES, Habits, Rounding
 from symreg.tutor.checking.methods import PROPER, Methods
-from symreg.tutor.checking.search import Calculator, Search, Step
+from symreg.tutor.checking.search import Search
 
 _MOST_CELLS = 12
 _LONGEST_OPERAND = 12  # digits that are written in full

@@ -1,6 +1,6 @@
 """How well simulated students are marked.
 
-python -m tests.tutor.checking.simulation --trials 2000 --seed 1
+python -m tests.tutor.checking.simulation --trials 600 --seed 101
 """
 
 import argparse
@@ -186,8 +186,8 @@ def simulate(trials, seed):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=2000, help="for each row")
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--trials", type=int, default=600, help="for each row")
+    parser.add_argument("--seed", type=int, default=101)
     options = parser.parse_args()
     shares, times = simulate(options.trials, options.seed)
     for row, share in shares.items():

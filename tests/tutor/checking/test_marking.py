@@ -1,0 +1,225 @@
+import json
+import re
+from random import Random
+
+import pytest
+
+import symreg
+from symreg.core.columns import Column
+from symreg.core.errors import Undefined
+from symreg.tutor.checking import steps
+from tests.command import run
+from tests.tutor.checking.problems import PROBLEMS, X, Y, marks, report, verdicts
+
+
+@pytest.mark.parametrize(
+    ("problem", "claims", "expected"),
+    [
+        # r = 0.66309…, r² = 0.43969…, p = 0.02615…
+        ("exam", "r=0.7", "correct"),
+        ("exam", "r=0.66", "correct"),
+        ("exam", "r=0.660", "wrong"),
+        ("exam", "r=0.6630", "rounding"),
+        ("exam", "r=1", "wrong"),
+        ("exam", "r2=44%", "correct"),
+        ("exam", "r2=44.5%", "wrong"),
+        ("exam", "0.025 < p < 0.05", "correct"),
+        ("exam", "0.01 < p < 0.025", "wrong"),
+        ("exam", "p=0.000", "wrong"),
+        ("colours", "p=0.000", "correct"),
+        ("colours", "p = 2.04 × 10⁻⁵", "correct"),
+        ("colours", "chi2=485/18", "correct"),
+        ("colours", "chi2=485/19", "wrong"),
+        ("colours", "chi2=26.95", "rounding"),
+        ("colours", "chi2=26.99", "wrong"),
+    ],
+)
+def test_precision_comes_from_the_figure_as_typed(problem, claims, expected):
+    assert verdicts(problem, claims) == expected
+
+
+@pytest.mark.parametrize(
+    ("problem", "claims", "key"),
+    [
+        ("variance", "critical=8.907", "critical_low"),
+        ("chi2 point", "χ² = 9.488", "critical"),
+        ("growth", "B=0.705", "b1"),
+    ],
+)
+def test_a_name_with_two_meanings(problem, claims, key):
+    assert marks(problem, claims)[key]["verdict"] == "correct"
+
+
+def test_the_rounding_that_gives_a_figure_is_shown():
+    assert "0.83 + 0.56 + 15 + 1.67 + 8.89 = 26.95" in report("colours", "chi2=26.95")
+
+
+def test_a_line_read_off_a_calculator_may_be_rounded():
+    assert verdicts("exam", "y_hat=179.08") == "rounding"  # −173.51 + 4.83 × 73
+
+
+def test_a_far_drift_says_how_many_places_to_keep():
+    # With 2 places the line gives 179.08, and with 3 it gives 178.858, which is 178.9.
+    assert "keep at least 3 decimal places" in report("exam", "y = -173.5 + 4.8x, y_hat=176.9")
+
+
+def test_the_right_figure_is_given_to_the_students_places():
+    assert "13.829" in report("pizza", "s=13.830")
+
+
+@pytest.mark.parametrize(
+    ("problem", "claims", "expected"),
+    [
+        ("pizza", "b1=5, MSE=170, s=13.04, se_b1=0.547", "correct wrong follow_through follow_through"),
+        ("pizza", "se_b1=0.547, s=13.04, MSE=170", "follow_through follow_through wrong"),
+        ("pizza", "MSE=170, s=14.04", "wrong wrong"),
+        ("pizza", "b1=4.7, b0=64.2, y_hat=111.2", "wrong follow_through follow_through"),
+        ("colours", "chi2=8.1, p=0.088, reject=no", "wrong follow_through follow_through"),
+        ("colours", "chi2=8.1, 0.05 < p < 0.1", "wrong follow_through"),
+        ("greater", "p=0.0321, reject=yes", "wrong follow_through"),
+        ("variance", "df=20, critical=34.17", "wrong follow_through"),
+        ("growth", "A=0.158, a=1.171", "wrong follow_through"),
+    ],
+)
+def test_one_slip_is_reported_once(problem, claims, expected):
+    assert verdicts(problem, claims) == expected
+
+
+def test_the_first_error_is_first_in_the_working():
+    assert PROBLEMS["pizza"]().check("s=14.04, MSE=170").marking.first_error == "MSE"
+
+
+def test_a_follow_through_says_what_the_right_figure_gives():
+    assert "With df = 4 it is 9.488" in report("colours", "df=5, critical=11.07")
+
+
+@pytest.mark.parametrize("claims", ["r=1.2", "SSE=-3", "p=1.5", "df=7.5"])
+def test_an_impossible_figure_is_pointed_out(claims):
+    assert "impossible" in report("pizza", claims)
+
+
+def test_a_table_is_marked_cell_by_cell():
+    page = "E = 22.06 22.06 30.88; 27.94 29.74 _, term = 0.19 2.86 1.12 0.15 3.19 0.88, chi2=8.39"
+    marked = marks("table", page)
+    assert marked["expected"]["cells"] == ["correct"] * 4 + ["wrong", None]
+    assert marked["term"]["cells"] == ["correct"] * 4 + ["follow_through", "correct"]
+    assert marked["chi2"]["verdict"] == "follow_through"
+
+
+@pytest.mark.parametrize(
+    ("problem", "line", "keys"),
+    [
+        ("pizza", "y = 60 + 5x", "b0 b1"),
+        ("pizza", "ŷ = 5x + 60", "b0 b1"),
+        ("pizza", "x = -9.47 + 0.1805y", "a_xy b_xy"),
+        ("growth", "y = 1.06e^(0.705x)", "a b"),
+        ("growth", "ln y = 0.058 + 0.705x", "b0 b1"),
+        ("power", "log y = 0.231 + 1.715 log x", "b0 b1"),
+        ("trend", "y = 16.33 + 1.43x", "b0 b1"),
+        ("trend", "y = -5707.95 + 2.857year", "b0_decoded b1_decoded"),
+    ],
+)
+def test_a_line_is_marked_coefficient_by_coefficient(problem, line, keys):
+    marked = marks(problem, line)
+    assert {key: claim["verdict"] for key, claim in marked.items()} == dict.fromkeys(keys.split(), "correct")
+
+
+@pytest.mark.parametrize("problem", PROBLEMS)
+def test_every_step_takes_its_right_figure_and_refuses_a_wrong_one(problem):
+    solution = PROBLEMS[problem]()
+    values = {step.key: solution.value(step.key) for step in steps(solution.answer, solution.style)}
+    single = {key: float(value) for key, value in values.items() if not isinstance(value, Column | Undefined)}
+    assert single
+    assert not solution.check({key: f"{value:.6g}" for key, value in single.items()}).has_error
+    key = Random(problem).choice([*single])
+    assert solution.check({key: f"{single[key] * 1.3719 + 0.01:.8g}"}).marking.first_error == key
+
+
+@pytest.mark.parametrize("form", ["text", "markdown", "latex", "html", "json"])
+@pytest.mark.parametrize(
+    ("problem", "claims", "secrets"),
+    [
+        ("pizza", "MSE=170, s=13.04, se_b1=0.547, b1=4", ["191.2", "13.83", "0.580", "1530", "2840"]),
+        ("pizza", "SSE=1350, r=1", ["1530", "0.950", "digits-swapped", "changed places"]),
+        ("table", "E = 22.06 22.06 30.88 29.74 29.74 39.12, chi2=9.1", ["27.94", "7.46"]),
+        ("two by two", "chi2=3.93, reject=no", ["4.51", "0.0336"]),
+    ],
+)
+def test_a_hint_holds_no_right_figure(form, problem, claims, secrets):
+    solution = PROBLEMS[problem]()
+    hinted = solution.check(claims, hint=True).render(form)
+    assert "First error" in hinted
+    assert [secret for secret in secrets if secret in hinted] == []
+    assert secrets[0] in solution.check(claims).render(form)
+
+
+def test_a_hint_names_the_kind_of_mistake_and_no_value():
+    record = json.loads(PROBLEMS["pizza"]().check("b1=0.1805", hint=True).render("json"))
+    assert record["check"]["claims"]["b1"]["mistakes"] == ["slope-x-on-y"]
+    assert (record["values"], record["decision"]) == ({}, None)
+
+
+def test_claims_from_a_file_and_the_exit_status(tmp_path):
+    page = tmp_path / "page.txt"
+    page.write_text("# question 3\nΣxy = 21040\nslope = 5\nRSS = 1530\nR^2 = 90%\n", encoding="utf-8")
+    statuses = [
+        run("regress", "--x", X, "--y", Y, "--check", claims).returncode
+        for claims in (f"@{page}", "b1=4", "b9=4")
+    ]
+    assert statuses == [0, 1, 2]
+
+
+def test_long_data_is_marked_from_its_totals():
+    x = list(range(5000))
+    solution = symreg.regress(x=x, y=[3 * each + each % 7 for each in x])
+    marked = solution.check({"MSE": f"{float(solution.value('SSE')) / 4999:.6f}"})
+    assert "mse-divisor" in marked.marking.to_dict()["claims"]["MSE"]["mistakes"]
+
+
+def test_any_claims_give_a_marking_or_an_input_error():
+    names = [
+        "b1",
+        "b0",
+        "y",
+        "ŷ",
+        "x",
+        "p",
+        "chi2",
+        "E",
+        "term",
+        "df",
+        "reject",
+        "ci",
+        "r2",
+        "SSE",
+        "residuals",
+        "a",
+        "log(y)",
+        "critical",
+        "n",
+        "alpha",
+        "share",
+    ]
+    pieces = [
+        *names,
+        *"=<>≤±,;()[]_-+*/^%.√ e",
+        "0",
+        "1",
+        "5",
+        "4.83",
+        "1e400",
+        "1e-999",
+        "9" * 40,
+        "yes",
+        " to ",
+    ]
+    rng, marked = Random(6), 0
+    solutions = [PROBLEMS[name]() for name in ("pizza", "two by two", "growth", "greater")]
+    for _ in range(400):
+        said = "".join(rng.choices(pieces, k=rng.choice([1, 1, 2, 3, 6])))
+        try:
+            text = rng.choice(solutions).check(rng.choice(names) + rng.choice("===<") + said).render()
+        except symreg.InputError:
+            continue
+        marked += bool(re.search("error", text))
+    assert marked > 10
