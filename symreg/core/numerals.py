@@ -15,7 +15,6 @@ DEFAULT_DIGITS = 4
 _IN_FULL = 7  # by default an exact decimal of up to this many digits is not rounded: 191.25
 _SHORT_EXACT = 7  # digits in a fraction or surd that is worth printing: 485/18
 _PLAIN = range(-6, 15)  # powers of ten that are written without an exponent
-_LARGEST_POWER = 10**15  # Decimal's exponents end soon after this
 _UNROUNDED = Context(prec=10**6, Emin=MIN_EMIN, Emax=MAX_EMAX)
 
 
@@ -71,10 +70,6 @@ def to_digits(value: Number, digits: int) -> Numeral:
         rounded = context.create_decimal(libmp.to_str(approximate(value).mpf, digits + 15))
     last_place = Decimal((0, (1,), rounded.adjusted() - digits + 1))
     return Numeral(rounded.quantize(last_place, context=context), False)
-
-
-def printable(value: Number) -> bool:
-    return not isinstance(value, Approx) or abs(value.magnitude) < _LARGEST_POWER
 
 
 def power_of_ten(value: Number) -> int:
