@@ -30,6 +30,7 @@ from symreg.reading.numbers import read_number, read_probability, read_whole
 from symreg.regression.coding import write_codes
 from symreg.regression.linear.solutions import Wanted, fit_linear, is_line, line_problem
 from symreg.regression.questions import Question, read_question
+from symreg.render.linear import linear
 
 MOST_DEGREE = 30
 
@@ -184,7 +185,7 @@ def _curve(question: Question, wanted: Wanted, start: object, linearize: bool) -
     model = question.model
     if not isinstance(model, EquationModel):
         raise InputError('--linearize needs the curve as an equation, such as "y = a*exp(b*x)".')
-    at = None
+    at, point = None, None
     if wanted.at is not None:
         point = question.point(
             wanted.at, [name for name in names_in(model.curve) if name not in model.parameters]
@@ -204,11 +205,14 @@ def _curve(question: Question, wanted: Wanted, start: object, linearize: bool) -
             alpha=wanted.alpha,
             tail=wanted.tail,
             rows=question.data.rows,
+            other_letters=[linear(code.symbol) for code in question.codes.values()],
         )
     )
 
     def write(page: Page) -> None:
         write_codes(page, question.codes)
+        if point:
+            point.write_coded(page)
         answer.write(page)
 
     return replace(answer, write=write) if question.codes else answer

@@ -15,6 +15,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
+from mpmath import libmp
 
 from symreg.core.columns import LONG, Column
 from symreg.core.limbs import Array, Listed, Ones, Product, Stored, Wholes, gram
@@ -63,17 +64,28 @@ def _first(monomial: Monomial, length: int) -> Wholes:
     return monomial[0] if monomial else Ones(length, 1)
 
 
-def _unit_for(values: Sequence[Number], largest: Number, spare_bits: int = 0) -> tuple[Fraction, bool]:
-    """A unit of which each value is a whole multiple, and whether exactly so."""
+def _in_one_unit(values: Sequence[Number], top: Callable[[], int]) -> tuple[list[int], Fraction, bool]:
+    """The values as multiples of one unit, that unit, and whether they are exact.
+
+    If not, they are rounded to the working precision of a number below 2**top().
+    """
     if denominator := common_denominator(values, _EXACT_BITS):
-        return Fraction(1, denominator), True
-    return Fraction(2) ** (approximate(largest).magnitude - current_bits() - spare_bits), False
+        unit = Fraction(1, denominator)
+        return [in_units(value, unit) for value in values], unit, True
+    point = current_bits() - top()
+    near = [approximate(value).mpf for value in values]
+    return (
+        [int(libmp.to_int(libmp.mpf_shift(each, point), "n")) for each in near],
+        Fraction(2) ** -point,
+        False,
+    )
 
 
 def listed_column(table: Sequence[Number], codes: Array | None = None) -> LongColumn:
     """The column whose rows are `table`, or are picked from it by `codes`."""
-    unit, exact = _unit_for(table, max(table, key=lambda value: approximate(value).magnitude) or Fraction(1))
-    stored = Listed([in_units(value, unit) for value in table], codes)
+    sizes = (approximate(value).magnitude for value in table if value)
+    wholes, unit, exact = _in_one_unit(table, lambda: max(sizes, default=0))
+    stored = Listed(wholes, codes)
     return LongColumn({(stored,): unit if exact else approximate(unit)}, stored.length)
 
 
@@ -107,12 +119,15 @@ class LongColumn(Column):
         largest = max(
             (abs(factor) * _bound(term) for term, factor in self._terms.items()), default=Fraction(1)
         )
-        unit, exact = _unit_for(factors, largest, max(map(_bound, self._terms), default=0).bit_length() + 40)
+        spare = max(map(_bound, self._terms), default=0).bit_length() + 40
+        multiples, unit, exact = _in_one_unit(factors, lambda: approximate(largest).magnitude - spare)
         total = np.zeros(self._length, object)
-        for term, factor in progress(self._terms.items(), "Working out a column"):
-            total += math.prod((part.integers() for part in term), start=in_units(factor, unit))
+        for term, multiple in progress(
+            list(zip(self._terms, multiples, strict=True)), "Working out a column"
+        ):
+            total += math.prod((part.integers() for part in term), start=multiple)
         if not exact:  # the spare bits hold only rounding, which must not pass for a value
-            noise = max(map(_bound, self._terms)).bit_length() + 52
+            noise = spare + 12
             total, unit = (total + (1 << (noise - 1))) >> noise, unit * (1 << noise)
         return Listed(total), unit if exact else approximate(unit)
 
@@ -173,8 +188,9 @@ class LongColumn(Column):
     def map(self, function: Callable[[Number], Number]) -> Column:
         stored, unit = self._collapsed
         wholes, codes = stored.distinct()
-        results = {whole: function(unit * whole) for whole in progress(dict.fromkeys(wholes), "Transforming")}
-        return listed_column([results[whole] for whole in wholes], codes)
+        places = {whole: place for place, whole in enumerate(dict.fromkeys(wholes))}
+        results = [function(unit * whole) for whole in progress(places, "Transforming")]
+        return listed_column(results, np.array([places[whole] for whole in wholes])[codes])
 
     def __add__(self, other: Column | Number) -> Column:
         terms = dict(self._terms)

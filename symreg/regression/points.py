@@ -1,17 +1,17 @@
 """The point at which to predict, as the question states it: in years, say, where the fit is in a code."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from symreg.core.columns import Column
 from symreg.core.expressions import Expression, Name, substitute
 from symreg.core.markup import listed, text
-from symreg.core.maths import Math
+from symreg.core.maths import Math, variable
 from symreg.core.numbers import Number
 from symreg.core.numerals import constant
 from symreg.core.page import Page
 from symreg.core.sheets import Sheet, define
-from symreg.core.work import Given
+from symreg.core.work import Given, Work
 from symreg.regression.coding import Code
 from symreg.regression.inference import write_extrapolation
 from symreg.regression.linear.design import Point, value_at
@@ -50,6 +50,15 @@ class NewPoint:
             swaps[name] = each.code.of(stated) if each.code else Name(stated)
         wanted = define(key, symbol, "value to predict at", substitute(term, swaps), reported=False)
         return Sheet(sheet, wanted), given
+
+    def write_coded(self, page: Page) -> None:
+        """Each coded value, for a solution whose own sheet starts from those."""
+        for name, each in self.settings.items():
+            if each.code:
+                coding = page.on(Work(*self.worked("coded", variable(name), Name(name))))
+                page.add(
+                    replace(coding.line("coded", variable(name)), note=("the point to predict at",)), "y_hat"
+                )
 
     def write_prediction(self, page: Page, *keys: str) -> None:
         """Starts the section: those of `keys` that need working out, then ŷ and any caution."""

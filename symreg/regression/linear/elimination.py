@@ -9,7 +9,7 @@ from symreg.core.maths import Math
 from symreg.core.numerals import constant, to_digits
 from symreg.core.page import Page
 from symreg.regression.inference import LONGEST_SUM, linear_equation
-from symreg.regression.linear.model_sheet import LinearProblem
+from symreg.regression.linear.problem import LinearProblem
 
 _SHORT_MULTIPLIER = 5  # digits
 

@@ -18,7 +18,7 @@ from symreg.regression.linear.matrix_working import (
     write_matrix,
     write_matrix_solution,
 )
-from symreg.regression.linear.model_sheet import MOST_ON_REQUEST, LinearProblem
+from symreg.regression.linear.problem import MOST_ON_REQUEST, LinearProblem
 from symreg.regression.linear.terms import Dummy
 
 _MOST_AS_SUMS = 4  # unknowns

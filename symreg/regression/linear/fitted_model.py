@@ -22,8 +22,8 @@ from symreg.core.plots import MOST_SKETCHED, Band, Curve, ScatterPlot
 from symreg.core.work import Work
 from symreg.regression.inference import digits_to_predict, fitted_equation, grid_over, prediction_bands
 from symreg.regression.linear.design import Design, Point, value_at
-from symreg.regression.linear.model_sheet import LinearProblem
 from symreg.regression.linear.naming import Naming
+from symreg.regression.linear.problem import LinearProblem
 from symreg.regression.linear.terms import ONE, Dummy
 from symreg.render.linear import linear
 

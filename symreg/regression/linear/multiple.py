@@ -13,8 +13,9 @@ from symreg.regression.linear.design import Design
 from symreg.regression.linear.estimation import write_coefficients, write_model, write_worksheet
 from symreg.regression.linear.fitted_model import write_fitted_model
 from symreg.regression.linear.matrix_working import write_matrix
-from symreg.regression.linear.model_sheet import LinearProblem, ModelSheet
+from symreg.regression.linear.model_sheet import ModelSheet
 from symreg.regression.linear.naming import Coefficient
+from symreg.regression.linear.problem import LinearProblem
 from symreg.regression.linear.terms import ONE, Dummy, Regressor
 from symreg.regression.pieces import Piece
 

@@ -18,7 +18,7 @@ from symreg.regression import formulas, inference
 from symreg.regression.coding import Code, decoded_prediction
 from symreg.regression.linear.design import value_at
 from symreg.regression.linear.matrix_working import write_matrix
-from symreg.regression.linear.model_sheet import LinearProblem
+from symreg.regression.linear.problem import LinearProblem
 from symreg.regression.linear.terms import Dummy, Variable
 from symreg.regression.pieces import Piece
 from symreg.regression.points import NewPoint

@@ -16,10 +16,10 @@ from symreg.reading.lists import read_assignments
 from symreg.reading.numbers import read_number
 from symreg.regression import simple, trends
 from symreg.regression.linear.design import Design, value_at
-from symreg.regression.linear.model_sheet import MOST_BY_HAND, LinearProblem
 from symreg.regression.linear.multiple import model_piece, title_of
 from symreg.regression.linear.naming import Naming, is_free_letter
 from symreg.regression.linear.prediction import prediction_piece, way_back_piece
+from symreg.regression.linear.problem import MOST_BY_HAND, LinearProblem
 from symreg.regression.pieces import Piece, assembled
 from symreg.regression.points import NewPoint
 from symreg.regression.questions import Question
