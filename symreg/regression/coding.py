@@ -207,11 +207,17 @@ def write_decoded_line(page: Page, x: Code, y: Code, keys: tuple[str, str] = ("b
 
     mean = work.number(f"mean_{x.coded}") if work.defined(f"mean_{x.coded}") else Fraction(0)
     note = ("the codes put into the line",)
-    page.add(replace(line((x.written, y.written), keys, mean), note=note), intercept)
-    page.work_out(slope, intercept)
+    if not _unscaled(x, y):
+        page.add(replace(line((x.written, y.written), keys, mean), note=note), intercept)
+        page.work_out(slope, intercept)
     page.add(line((x.inner, y.inner), (intercept, slope), x.origin + x.unit * mean), intercept)
     if x.coded == "x" and page.wants(intercept):
         _write_without_logs(page, x, y, mean)
+
+
+def _unscaled(x: Code, y: Code) -> bool:
+    """Whether the decoded line has the coded one's own coefficients."""
+    return (x.origin, x.unit, y.origin, y.unit) == (0, 1, 0, 1)
 
 
 def _slip(value: Number, style: Style, extra: int) -> Number:
@@ -235,7 +241,7 @@ def _write_without_logs(page: Page, x: Code, y: Code, mean: Number) -> None:
     work, style, power_law = page.work, page.style, _logarithm(x) == logarithm
     logs: list[Expression] = [Name("b0_decoded"), Name("b1_decoded")]
     exponent, middle = x.inner, x.origin + x.unit * mean
-    if x.origin and not power_law:
+    if (x.origin and not power_law) or _unscaled(x, y):
         logs = [_shifted(_scaled(Name("b0"), y.unit), y.origin), _scaled(Name("b1"), y.unit)]
         exponent, middle = x.written, mean
     factor, base = (formula(_BASES[logarithm], power=log) for log in logs)

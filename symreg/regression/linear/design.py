@@ -114,8 +114,10 @@ class Design:
     @property
     def predictor_names(self) -> list[str]:
         """The data's columns that the right side uses, in the order written."""
+        if self.curve is not None:
+            return [name for name in names_in(self.curve) if name in self.numeric_names]
         written = ([each.name] if isinstance(each, Dummy) else names_in(each) for each in self.variables)
-        return list(dict.fromkeys([*(name for names in written for name in names), *self.numeric_names]))
+        return list(dict.fromkeys(name for names in written for name in names))
 
     @cached_property
     def terms(self) -> list[Term]:

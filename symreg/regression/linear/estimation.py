@@ -168,7 +168,16 @@ def _order(problem: LinearProblem) -> Text:
 def _write_normal_equations(page: Page, problem: LinearProblem, about: str) -> None:
     design, size = problem.design, len(problem.coefficients)
     page.section("Normal equations" if size > 1 else "Normal equation")
-    if design.curve is not None and design.weights is None and design.variables and page.wants(""):
+    line = (
+        design.intercept and size == 2 and design.offset is None
+    )  # known by heart, so not worth SymPy's import
+    if (
+        design.curve is not None
+        and design.weights is None
+        and design.variables
+        and not line
+        and page.wants("")
+    ):
         from symreg.regression.derived_equations import write_normal_equations
 
         parameters = [each.parameter for each in design.regressors if each.parameter]

@@ -22,6 +22,7 @@ _MOST_EXACT_STEPS = 6000  # rows × unknowns², past which floats pick out the r
 _STANDING_OUT = 4  # rows by each measure
 _MOST_INFLATION = 10**8  # a column more nearly dependent than this would spoil a floating-point QR
 _MANY_ROWS = 100  # from here on, standardized residuals beyond 2 are too common to mention
+_BEYOND_THREE = 0.0027  # the share of normal errors
 _MEASURES = ("residual_i", "leverage", "standardized", "studentized", "cooks_d")
 
 _LINE_LEVERAGE = LINE_PREDICTION["h0"].formula or Name("h0")
@@ -192,4 +193,8 @@ def _write_flags(
         others = (
             " Rows that are not shown may have too." if not whole and len(beyond) >= _STANDING_OUT else ""
         )
+        if key == "standardized" and beyond and design.n * _BEYOND_THREE >= 1:
+            others += (
+                f" Normal errors alone would give about {round(design.n * _BEYOND_THREE)} in {design.n}."
+            )
         page.say(f"{{rows}} {meaning}.{others}", rows=subject, limit=page.number(limit))

@@ -6,9 +6,9 @@ from symreg.core.markup import listed, maths, text
 from symreg.core.maths import Text
 from symreg.core.numerals import percent
 from symreg.core.page import Page
-from symreg.core.significance import rejects
+from symreg.core.significance import rejects, write_density
 from symreg.regression import inference
-from symreg.regression.formulas import multiplier
+from symreg.regression.formulas import F_TEST, multiplier
 from symreg.regression.linear.design import Design
 from symreg.regression.linear.estimation import write_coefficients, write_model, write_worksheet
 from symreg.regression.linear.fitted_model import write_fitted_model
@@ -119,6 +119,7 @@ def _write_f_test(page: Page, problem: LinearProblem) -> None:
     inference.write_anova(
         page, hypotheses, text("{what} helps to predict {y}", what=what, y=lay_out(design.target))
     )
+    write_density(page, F_TEST)
 
 
 def _write_standard_errors(page: Page, problem: LinearProblem) -> None:

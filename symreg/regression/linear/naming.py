@@ -79,8 +79,9 @@ class Naming:
         for dummies, letters in ((False, "xuzU"), (True, "dDg")):
             alike = [each for each in self.keys if isinstance(each, Dummy) == dummies]
             letter = spare(letters)
+            numbered = sum(not _own_letter(each) for each in alike) > 1
             for place, each in enumerate(alike, 1):
-                made = Script(letter, Atom(str(place), "number")) if len(alike) > 1 else letter
+                made = Script(letter, Atom(str(place), "number")) if numbered else letter
                 symbols[self.keys[each]] = _own_letter(each) or made
         return symbols
 

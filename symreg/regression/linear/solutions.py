@@ -122,7 +122,9 @@ def _decoding(question: Question, design: Design, wanted: Wanted, as_line: bool)
 
 def _general(question: Question, design: Design, wanted: Wanted) -> list[Piece]:
     if wanted.both_lines:
-        raise InputError('--both-lines needs a plain straight line, such as "y ~ x", with no weights.')
+        raise InputError(
+            '--both-lines needs a plain straight line, such as "y ~ x", with no weights or --method matrix.'
+        )
     if wanted.method == "deviations" and not (design.intercept and len(design.regressors) <= MOST_BY_HAND):
         raise InputError(
             "--method deviations needs an intercept and at most two other terms. Use sums or matrix."

@@ -158,6 +158,11 @@ def test_a_bare_point_is_in_the_order_of_the_model_whatever_is_selected(model, a
     assert chosen["y_hat"] == symreg.regress("y ~ t", data, at=4)["y_hat"]
 
 
+def test_a_bare_point_follows_an_equation_from_left_to_right():
+    data = {"t": [1, 2, 3, 4], "u": [2, 1, 5, 3], "y": [6, 5, 14, 11]}  # y = t + 1 + 2u
+    assert symreg.regress("y = t + a + b*u", data, at="10 3")["y_hat"] == 17
+
+
 def test_a_new_observation_takes_its_weight_from_the_formula():
     x, y = np.array([1, 2, 3, 4, 5]), [3, 7, 5, 11, 14]
     peer = sm.WLS(y, sm.add_constant(x), 1 / x).fit().get_prediction([1, 4], weights=1 / 4)
