@@ -49,9 +49,9 @@ def look_up(
     def write(page: Page) -> None:
         page.section(_SIDES[tail])
         page.work_out(*wanted)
-        write_density(page, test)
+        write_density(page, test, alone=True)
 
-    work = Work(sheet.only(*(key for key in sheet if key in sheet.leading_to(wanted))), given)
+    work = Work(sheet.only(*(key for key in sheet if key in sheet.leading_to([family, *wanted]))), given)
     return Answer(
         f"{'Critical value' if statistic is None else 'Tail area'} of the {_NAMES[family]} distribution",
         work,

@@ -76,9 +76,10 @@ class HeatPlot:
 class DensityPlot:
     name: str  # of the statistic
     curve: Curve
-    reject_below: float | None
-    reject_above: float | None
+    shaded_below: float | None
+    shaded_above: float | None
     statistic: float | None  # may lie far beyond the curve
+    rejection: bool = True  # otherwise what is shaded is the statistic's tail area
 
 
 Plot: TypeAlias = ScatterPlot | ResidualPlot | NormalPlot | CountsPlot | HeatPlot | DensityPlot

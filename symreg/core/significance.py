@@ -22,7 +22,8 @@ TAIL_OF_ALTERNATIVE: dict[str, Tail] = {"two-sided": "two", "less": "lower", "gr
 RELATION_OF_TAIL: dict[Tail, str] = {"two": "≠", "lower": "<", "upper": ">"}
 
 LEVEL = Sheet(define("alpha", "α", "significance level", domain=Domain.UNIT, reported=False))
-_CURVE_POINTS = 120
+_CURVE_POINTS = 121  # odd, so that the peak of a symmetric curve is one of them
+_DRAWABLE = 10**100
 
 
 @dataclass(frozen=True)
@@ -130,33 +131,53 @@ def write_decision(page: Page, test: Significance | str, finding: str | Text) ->
     )
 
 
-def write_density(page: Page, test: Significance) -> None:
+def write_density(page: Page, test: Significance, *, alone: bool = False) -> None:
+    """`alone` is for a look-up, which has a statistic or a critical value but not both."""
     work = page.work
-    if page.wants(test.keys) and work.defined(test.statistic, test.critical):
-        caption = "The distribution of {statistic} if $H_0$ is true, with the rejection region shaded."
+    present = [key for key in (test.statistic, test.critical) if work.defined(key)]
+    drawable = all(abs(work.number(key)) < _DRAWABLE for key in present)
+    if page.wants(test.keys) and len(present) == 2 - alone and drawable:
         page.figure(
-            lambda: _density_plot(work, test), caption, test.keys, statistic=page.symbol(test.statistic)
+            lambda: _density_plot(work, test),
+            "The distribution of {statistic} if $H_0$ is true, with the {part} shaded.",
+            test.keys,
+            statistic=page.symbol(test.statistic),
+            part="rejection region" if test.critical in present else "tail area",
         )
+
+
+def _shaded(work: Work, test: Significance) -> tuple[float | None, float | None]:
+    """Below the first and above the second: the rejection region or, with no critical value, the tail area."""
+    has_critical = work.defined(test.critical)
+    edge = float(work.number(test.critical if has_critical else test.statistic))
+    if test.tail != "two":
+        return (edge, None) if test.tail == "lower" else (None, edge)
+    if not test.low:
+        return -abs(edge), abs(edge)
+    if has_critical:
+        return float(work.number(test.low)), edge
+    median = upper_point(test.family, Fraction(1, 2), *map(work.number, test.df))
+    return (edge, None) if edge < float(median) else (None, edge)
 
 
 def _density_plot(work: Work, test: Significance) -> DensityPlot:
     import numpy as np
 
     df: list[Number] = [work.number(key) for key in test.df]
-    critical, statistic = float(work.number(test.critical)), float(work.number(test.statistic))
-    symmetric = test.family in SYMMETRIC
+    statistic = float(work.number(test.statistic)) if work.defined(test.statistic) else None
+    shaded, symmetric = _shaded(work, test), test.family in SYMMETRIC
+    critical = [edge for edge in shaded if edge is not None and work.defined(test.critical)]
     start, end = (float(upper_point(test.family, Fraction(area), *df)) for area in ("0.999", "0.02"))
-    reach = max(end, abs(critical))
-    start = 0 if start < reach / 4 else min(start, critical)
+    reach = max([end, *map(abs, critical)])
+    start = 0 if start < reach / 4 else min([start, *critical])
     end = reach + (reach - start) * 0.5
-    if end < abs(statistic) < 2 * end - start:
+    if statistic and end < abs(statistic) < 2 * end - start:
         end = abs(statistic) + (end - start) * 0.08
     x = np.linspace(-end if symmetric else start + (end - start) / 400, end, _CURVE_POINTS)
-    below = {"lower": critical, "upper": None, "two": float(work.number(test.low)) if test.low else -critical}
     return DensityPlot(
         "χ²" if test.family == "chi2" else test.family,
         Curve(x, np.array([density(test.family, point, *df) for point in x])),
-        below[test.tail],
-        None if test.tail == "lower" else critical,
+        *shaded,
         statistic,
+        rejection=bool(critical),
     )

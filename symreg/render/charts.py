@@ -273,15 +273,17 @@ def _density(plot: DensityPlot) -> Chart:
     along = axis_over(plot.name, (x[0] if x[0] < 0 or x[0] > x[-1] / 50 else 0, x[-1]), 0)
     up = axis_over("density", (0, top), 0, 5)
     layers: list[Layer] = []
-    critical = ", ".join(_about(edge) for edge in (plot.reject_below, plot.reject_above) if edge is not None)
-    for edge, end in ((plot.reject_below, x[0]), (plot.reject_above, x[-1])):
+    critical = ", ".join(_about(edge) for edge in (plot.shaded_below, plot.shaded_above) if edge is not None)
+    for edge, end in ((plot.shaded_below, x[0]), (plot.shaded_above, x[-1])):
         if edge is not None:
+            edge = edge if plot.rejection else float(np.clip(edge, x[0], x[-1]))
             under = np.linspace(edge, end, 40)
             outline = np.concatenate([[0], np.interp(under, x, y), [0]])
-            name = "" if layers else "rejection region"
+            name = "" if layers else "rejection region" if plot.rejection else "tail area"
             layers.append(
                 Patch(np.concatenate([[edge], under, [end]]), outline, "e9b3af", name, hatched=True)
             )
+        if edge is not None and plot.rejection:
             name = "" if len(layers) > 1 else f"critical {plot.name} ≈ {critical}"
             layers.append(Stroke(np.array([edge, edge]), np.array([0, top * 0.55]), RED, name, "dashed", 1))
     layers.append(Stroke(x, y))

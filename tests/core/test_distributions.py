@@ -110,3 +110,16 @@ def test_tables_read_as_printed_ones_do(family, row):
 )
 def test_the_drawn_density_agrees_with_scipy(family, df, x):
     assert density(family, x, *map(Fraction, df)) == pytest.approx(SCIPY[family].pdf(x, *df), rel=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("solution", "shaded"),
+    [
+        (lambda: symreg.pvalue("t", -2.1, df=8), (-2.1, 2.1)),
+        (lambda: symreg.pvalue("chi2", 1.2, df=5, tail="two"), (1.2, None)),
+        (lambda: symreg.critical("F", df="3 20"), (None, stats.f.isf(0.05, 3, 20))),
+    ],
+)
+def test_a_look_up_shades_its_area(solution, shaded):
+    plot = solution().document.sections[-1].blocks[-1].plot()
+    assert (plot.shaded_below, plot.shaded_above) == pytest.approx(shaded)
