@@ -113,6 +113,10 @@ def correlate(
     chosen = frame.select(used)
     _require_pairs(len(chosen.rows))
     columns = [transformed(each, chosen) for each in variables]
+    if len(columns) > 2 and model is None and not rank:
+        note = (
+            'The first column is taken as the response. To choose another, give a model such as "y ~ a + b".'
+        )
     answer = _from_columns(dict(zip(names, columns, strict=True)), question, rank, test, method)
     return replace(answer, notes=(*filter(None, [note]), *chosen.notes))
 

@@ -5,14 +5,16 @@ from symreg.core.errors import InputError
 from symreg.core.markup import maths
 from symreg.core.maths import variable
 from symreg.core.numbers import Number
-from symreg.core.page import ALWAYS, Page
+from symreg.core.page import Page
 from symreg.core.plots import MOST_SKETCHED, Curve, ScatterPlot
 from symreg.core.sheets import Domain, Sheet, define
 from symreg.core.work import Work
 from symreg.regression import formulas
+from symreg.regression.correlation.pearson import Question, write_names
 from symreg.regression.inference import (
     digits_to_predict,
     fitted_equation,
+    inference_title,
     write_extrapolation,
     write_interval,
     write_t_test,
@@ -26,7 +28,7 @@ DEMING = Sheet(
     define("ratio", "δ", "ratio of the error variance of y to that of x", domain=Domain.POSITIVE),
     define(
         "b1", "b_1", "slope", f"(Syy - ratio*Sxx + {_ROOT})/(2*Sxy)",
-        undefined="x and y are uncorrelated, so the best line is vertical or no line is best",
+        undefined="Sxy is 0, so either the best line is vertical or no one line is best",
         conjugate=f"2*ratio*Sxy/(ratio*Sxx - Syy + {_ROOT})",
     ),
     formulas.LINE.only("b0", "fitted", "residual", "r"),
@@ -60,12 +62,12 @@ def fit_deming(problem: LineProblem, ratio: Number) -> Answer:
 
 def _write(page: Page, problem: LineProblem, ordinary: Work) -> None:
     work, x, y = page.work, variable(problem.x_name), variable(problem.y_name)
-    if (problem.x_name, problem.y_name) != ("x", "y"):
-        page.say("Here $x$ stands for {x} and $y$ for {y}.", ALWAYS, x=x, y=y)
+    write_names(page, Question(problem.x_name, problem.y_name))
     page.say(
-        "Both variables are measured with error, and the error variance of $y$ is {ratio} times that of $x$. "
-        "The line minimises {total}"
+        "Both variables are measured with error. The ratio of the error variance of $y$ to that of $x$ is "
+        "{ratio}. The line minimises {total}"
         + (", the sum of the squared perpendicular distances." if work.number("ratio") == 1 else "."),
+        "b1",
         ratio=page.equals("ratio"),
         total=maths("frac(Σ(y - b_0 - b_1 x)^2)(δ + b_1^2)"),
     )
@@ -77,26 +79,39 @@ def _write(page: Page, problem: LineProblem, ordinary: Work) -> None:
     b = [work.number("b0"), work.number("b1")]
     extra = digits_to_predict(b, problem.products, page.style)
     page.add(fitted_equation(y, [(b[0], None), (b[1], x)], page.style, extra), "b0")
-    if ordinary.defined("b1"):
+    if ordinary.defined("b1") and ordinary.number("b1") != b[1]:
         slope = page.on(ordinary).equals("b1")
         page.say("Ordinary least squares, which takes $x$ to be free of error, gives {slope}.", slope=slope)
     caption = "Scatter diagram with the Deming line."
     page.figure(lambda: _scatter(work, problem), caption, sketch=len(problem.x) <= MOST_SKETCHED)
-    page.section("Standard errors")
-    page.work_out("r", "df", "SSE", "MSE")
-    if work.defined("se_b0"):
-        page.say("The formulas that follow are for large samples, with normal errors.", "se_b1")
-        for key, name in (("b1", "slope"), ("b0", "intercept")):
-            parameter = maths(f"β_{key[1]}")
-            page.section(f"Test and interval for the {name}")
-            write_t_test(page, key, parameter, problem.tail)
-            write_interval(page, f"ci_{key}", problem.tail, (parameter,))
-    else:
-        page.work_out("se_b1", "se_b0")
+    _write_inference(page, problem)
     if problem.at is not None:
         page.section("Prediction at {at}", at=page.equals("x0"))
         page.work_out("y_hat")
         write_extrapolation(page, (x,), problem.at, problem.x.extremes())
+
+
+def _write_inference(page: Page, problem: LineProblem) -> None:
+    work = page.work
+    page.section("Standard errors")
+    if not page.find and not work.number("SSE"):
+        page.say(
+            "The line passes through every point, so there is no scatter on which to base a test or interval."
+        )
+        return
+    if not work.number("Sxy"):
+        page.say(
+            "The formula for $se(b_1)$ divides by $r$, which is 0, so there are no tests or intervals.",
+            "se_b1",
+        )
+        return
+    page.say("These formulas are for large samples, with independent normal errors.", "se_b1")
+    page.work_out("r", "df", "se_b1", "SSE", "MSE", "se_b0")
+    for key, name in (("b1", "slope"), ("b0", "intercept")):
+        parameter = maths(f"β_{key[1]}")
+        page.section(f"{inference_title(page, key)} for the {name}")
+        write_t_test(page, key, parameter, problem.tail, with_error=False)
+        write_interval(page, f"ci_{key}", problem.tail, (parameter,))
 
 
 def _scatter(work: Work, problem: LineProblem) -> ScatterPlot:

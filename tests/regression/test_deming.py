@@ -34,8 +34,14 @@ def test_uncorrelated_data():
     level = symreg.regress(x="-3 0 3 0", y="0 1 0 -1", deming=1)
     upright = symreg.regress(x="-1 0 1 0", y="0 3 0 -3", deming=1)
     assert level["b1"] == 0
-    assert "undefined" in str(level)
+    assert "no tests or intervals" in " ".join(str(level).split())
     assert "vertical" in upright["b1"].reason
+
+
+def test_a_perfect_fit_has_no_intervals():
+    solution = symreg.regress(x="1 2 3", y="2 4 6", deming=3)
+    assert solution["b1"] == 2
+    assert "confidence interval" not in str(solution)
 
 
 def test_the_ratio_is_positive():

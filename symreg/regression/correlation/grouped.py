@@ -18,12 +18,14 @@ from symreg.core.sheets import Sheet, define
 from symreg.core.work import Given, Work
 from symreg.reading.classes import Interval, midpoints
 from symreg.regression.correlation.pearson import (
+    DERIVATIONS,
     Question,
     inference_givens,
     inference_sheet,
     write_coefficient,
     write_inference,
     write_names,
+    write_totals,
 )
 from symreg.regression.formulas import CORRELATION, COUNT, LINE, NONNEGATIVE, OTHER_LINE, SPREADS, SUMS
 
@@ -98,7 +100,13 @@ def correlate_table(table: FrequencyTable, question: Question) -> Answer:
     given["cell_u"] = Column(u for _ in coded["y"] for u in coded["x"])
     given["cell_v"] = Column(v for v in coded["y"] for _ in coded["x"])
     work = Work(Sheet(GROUPED, inference_sheet(question)), given | inference_givens(question))
-    return Answer("Correlation from a frequency table", work, lambda page: _write(page, table, question), "p")
+    return Answer(
+        "Correlation from a frequency table",
+        work,
+        lambda page: _write(page, table, question),
+        "p",
+        DERIVATIONS,
+    )
 
 
 def _coding(values: Sequence[Fraction]) -> tuple[Fraction, Fraction]:
@@ -127,9 +135,11 @@ def _write(page: Page, table: FrequencyTable, question: Question) -> None:
             )
         columns = [x, u, f"f_{x}", f"f_{x}*{u}", f"f_{x}*{u}^2"]
         page.worksheet(columns, u, labels=("Class", [each.label for each in classes]), untotalled=[x, u])
+        write_totals(page, f"sum_f{u}", f"sum_f{u}2")
     page.section("The products")
     page.add(_products(page, table), "fuv")
-    page.section("The correlation coefficient")
+    write_totals(page, "sum_fuv")
+    page.section("The correlation coefficient" if page.wants("r") else "Sums of squares and products")
     page.work_out("n", "Suu", "Svv", "Suv")
     write_coefficient(page, question)
     write_inference(page, question)

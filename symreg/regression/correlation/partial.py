@@ -133,6 +133,8 @@ def _write(page: Page, names: list[Math], question: Question) -> None:
     page.work_out(*partials)
     page.section("Multiple correlation")
     page.work_out(multiple_key(1, _held(size, 1)), "r2")
+    if page.find:
+        page.work_out(*(multiple_key(i, _held(size, i)) for i in _held(size, 1)))
     write_explained(page, "regression on the others", (names[0],))
     if work.defined("r2"):
         _write_tests(page, names, question)
@@ -147,7 +149,9 @@ def _write_tests(page: Page, names: list[Math], question: Question) -> None:
     page.say(
         "$H_0$: {y} is not linearly related to any of the other variables. $H_1$: it is.", "F", y=names[0]
     )
-    page.work_out("df", "F")
+    page.say("The rows are assumed to be a random sample from a multivariate normal population.", "F")
+    page.work_out("df", note=text("$k$ is the number of other variables"))
+    page.work_out("F")
     if work.defined("F"):
         write_look_up(page, F_TEST)
         write_decision(

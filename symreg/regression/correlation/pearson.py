@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from symreg.core.answers import Answer
 from symreg.core.columns import Column
-from symreg.core.equations import compared
+from symreg.core.equations import compared, stated
 from symreg.core.markup import maths, text
 from symreg.core.maths import Math, Text, variable
 from symreg.core.numbers import Number
@@ -21,6 +21,7 @@ from symreg.regression.inference import confidence
 from symreg.regression.simple import LineProblem, line_work, write_sums
 
 _STRENGTHS = ((Fraction(4, 5), "strong"), (Fraction(1, 2), "moderate"), (Fraction(0), "weak"))
+DERIVATIONS = ("two-lines", "f-t")
 DIRECTIONS: dict[Tail, str] = {"two": "", "upper": "positively ", "lower": "negatively "}
 
 
@@ -53,7 +54,7 @@ def correlate_pairs(x: Column, y: Column, question: Question, method: str | None
         write_scatter(page, x, y, question)
         write_inference(page, question)
 
-    return Answer("Pearson's correlation", work, write, "p")
+    return Answer("Pearson's correlation", work, write, "p", DERIVATIONS)
 
 
 def inference_sheet(question: Question) -> Sheet:
@@ -75,6 +76,12 @@ def write_names(page: Page, question: Question) -> None:
     if (question.x_name, question.y_name) != ("x", "y"):
         names = {"x": variable(question.x_name), "y": variable(question.y_name)}
         page.say("Here $x$ stands for {x} and $y$ for {y}.", ALWAYS, **names)
+
+
+def write_totals(page: Page, *keys: str) -> None:
+    """Totals that are read off the worksheet above."""
+    for key in keys:
+        page.add(stated(page.symbol(key), page.work.number(key), page.style, key), key)
 
 
 def write_scatter(page: Page, x: Column, y: Column, question: Question) -> None:
@@ -102,6 +109,8 @@ def write_strength(page: Page, key: str, question: Question, kind: str) -> None:
 def write_coefficient(page: Page, question: Question) -> None:
     page.work_out("r")
     write_strength(page, "r", question, "linear")
+    if page.find:
+        page.work_out("r2", "probable_error")
 
 
 def write_hypotheses(page: Page, parameter: Math, question: Question, about: str) -> None:
@@ -121,7 +130,7 @@ def write_inference(page: Page, question: Question) -> None:
         page.say(
             "Two points always lie on a line, so there is nothing to test."
             if work.number("n") < 3
-            else "The points lie exactly on a line, so the standard error is 0, and there is no test or interval."
+            else "With a perfect correlation, $t$ and Fisher's $z$ would divide by 0, so there is no test or interval."
         )
         return
     if not question.null:
@@ -129,6 +138,12 @@ def write_inference(page: Page, question: Question) -> None:
     page.section(
         "Fisher's transformation" if question.null else "Confidence interval, by Fisher's transformation"
     )
+    if work.number("n") < 4 and not page.find:
+        page.say(
+            "Its standard error, $frac(1)(√(n - 3))$, needs at least 4 pairs, so there is no {what}.",
+            what="test or interval" if question.null else "interval",
+        )
+        return
     page.work_out("z_r", "se_z")
     if question.null and work.defined("z"):
         _write_fisher_test(page, question)

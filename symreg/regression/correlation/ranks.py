@@ -32,18 +32,15 @@ def ranked(column: Column) -> Ranking:
 
 def _ranked_in_arrays(column: Column) -> Ranking | None:
     """Sorted in floating point, then checked exactly. None if the values are too close for floats."""
-    import numpy as np
-
     from symreg.core.long_columns import scaled_column
+    from symreg.regression.correlation.groups import exact_groups
 
-    _, firsts, groups, sizes = np.unique(
-        column.floats(), return_index=True, return_inverse=True, return_counts=True
-    )
-    if len(firsts) < len(column) and any((column - column.take(firsts[groups])).extremes()):
+    if (found := exact_groups([column])) is None:
         return None
+    firsts, groups, sizes = found
     if len(firsts) > 1 and (column.take(firsts[1:]) - column.take(firsts[:-1])).extremes()[0] <= 0:
         return None
-    doubled = 2 * np.cumsum(sizes) - sizes + 1
+    doubled = 2 * sizes.cumsum() - sizes + 1
     return Ranking(scaled_column(doubled[groups], 2), scaled_column(sizes[sizes > 1]))
 
 

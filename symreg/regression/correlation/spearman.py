@@ -26,6 +26,7 @@ from symreg.regression.correlation.pearson import (
     write_names,
     write_scatter,
     write_strength,
+    write_totals,
 )
 from symreg.regression.correlation.permutations import Distribution
 from symreg.regression.correlation.ranks import ranked
@@ -111,7 +112,8 @@ def _work(x: Column, y: Column, question: Question, test: str | None) -> Work:
         if not work.defined("rho"):
             return Undefined(formulas.CONSTANT)
         if (product := distribution().critical(question.alpha)) is None:
-            return Undefined("with so few pairs, no result is significant at this level")
+            why = "these ranks and ties" if tied else "so few pairs"
+            return Undefined(f"with {why}, no result is significant at this level")
         return product / sqrt(work.number("Sxx") * work.number("Syy")) if tied else product * 12 / (n**3 - n)
 
     sheet = Sheet(
@@ -125,6 +127,10 @@ def _work(x: Column, y: Column, question: Question, test: str | None) -> Work:
 
 def _write_coefficient(page: Page, question: Question, items: Sequence[str] | None) -> None:
     work, tied = page.work, "tie_x" in page.work
+    if page.find and page.wants("as_extreme"):  # the count has no formula, but rests on the coefficient
+        page = page.on(work)
+        page.find = (*(page.find or ()), "rho")
+        page = page.on(work)
     scores = [key for key in "xy" if any((work.column(key) - work.column(f"rank_{key}")).extremes())]
     about = "rank_x rank_y"
     page.section("Ranks, with {n}", n=page.equals("n"))
@@ -133,23 +139,34 @@ def _write_coefficient(page: Page, question: Question, items: Sequence[str] | No
     elif scores:
         shared = " Tied values share the mean of the ranks that they cover." if tied else ""
         page.say("Each variable is ranked from its smallest value, which has rank 1." + shared, about)
+        if len(scores) == 1:
+            page.say(
+                "The values of ${key}$ are their own ranks. If they are places in which 1 is the highest, rank "
+                "${other}$ from its largest value too: that changes the sign of $r_s$.",
+                about,
+                key=variable("y" if scores == ["x"] else "x"),
+                other=variable(scores[0]),
+            )
+        else:
+            page.say("Ranking both from the largest value would give the same $r_s$.", about)
     else:
         page.say("The data are ranks already.", about)
     scores = ["x", "y"] if scores else []
     labels = None if items is None else ("Item", items)
     page.worksheet([*scores, "rank_x", "rank_y", "d", "d^2"], about, labels=labels, untotalled=scores)
+    write_totals(page, "sum_d2")
     if tied:
         page.section("Ties")
         for key in "xy":
             _write_ties(page, key)
     page.section("The rank correlation")
     if tied:
-        page.say("With ties, $r_s$ is Pearson's $r$ of the ranks, whose sums of squares are:", "rho")
+        page.say("With ties, $r_s$ is Pearson's $r$ of the ranks, worked from their sums of squares.", "rho")
     page.work_out("Sxx", "Syy", "Sxy", "rho")
     write_strength(page, "rho", question, "rank")
     if tied and work.defined("rho"):
         page.say(
-            "Many textbooks instead add the corrections to $Σd^2$, which approximates $r_s$:",
+            "Many textbooks approximate $r_s$ by adding the corrections for ties to $Σd^2$:",
             "rho_tie_formula",
         )
         page.work_out("tie_correction", "rho_tie_formula")
@@ -187,11 +204,10 @@ def _write_test(page: Page, question: Question) -> None:
         return
     page.section("Test of significance")
     write_hypotheses(page, maths("ρ_s"), question, "p critical")
-    finding = question.finding("associated")
+    finding, by_table = question.finding("associated"), Significance("t", "rho", (), question.tail)
     if "as_extreme" in work:
         _write_exact_test(page, question)
-        by_table = Significance("t", "rho", (), question.tail)
-        write_decision(page, by_table if page.wants("p") and work.defined("critical") else "p", finding)
+        write_decision(page, by_table if work.defined("critical") else "p", finding)
         if page.wants("p") and work.defined("p_t") and rejects(work, "p_t") != rejects(work, "p"):
             page.caution(
                 "Some courses use the $t$ approximation, which gives {p} and the opposite conclusion at the "
@@ -204,11 +220,17 @@ def _write_test(page: Page, question: Question) -> None:
     reason = "There are too many pairings to count them all, so this" if too_many else "This"
     page.say(f"{reason} test uses the $t$ approximation.", "p critical")
     page.work_out("df", "t_rho")
+    test = formulas.rho_test(question.tail, exact=False)
     if work.defined("t_rho"):
-        test = formulas.rho_test(question.tail, exact=False)
         write_look_up(page, test)
         write_decision(page, test, finding)
+    elif work.defined("critical"):
+        page.work_out(test.critical, note="critical value")
     page.work_out("critical", note=text("the critical value in terms of $r_s$"))
+    if work.defined("critical") and not work.defined("t_rho"):
+        # t is infinite, so it has no p-value to print, but its limit of 0 or 1 still decides.
+        against = question.tail == ("lower" if work.number("rho") > 0 else "upper")
+        write_decision(page.on(work.changed({"p": int(against)})), by_table, finding)
 
 
 def _write_exact_test(page: Page, question: Question) -> None:
@@ -225,5 +247,8 @@ def _write_exact_test(page: Page, question: Question) -> None:
             count=page.equals("as_extreme"),
         )
     page.work_out("p")
-    tied = " for these ties, where printed tables assume none" if "tie_x" in page.work else ""
-    page.work_out("critical", note=f"exact critical value{tied}")
+    page.work_out("critical", note="exact critical value")
+    if "tie_x" in page.work and page.wants("critical") and page.work.defined("critical"):
+        page.say(
+            "That value allows for these ties. Printed tables assume none, so they may differ.", "critical"
+        )

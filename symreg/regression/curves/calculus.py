@@ -1,6 +1,6 @@
 """A curve's derivatives with respect to its parameters, taken by SymPy and compiled for numpy and mpmath."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from itertools import combinations_with_replacement
 from typing import Any
@@ -14,13 +14,15 @@ from symreg.core.evaluation import evaluate
 from symreg.core.expressions import Binary, Call, Constant, Expression, Name, Negative, names_in, walk
 from symreg.core.numbers import Number
 from symreg.core.numerals import exact_length
-from symreg.core.symbolic import Sym, from_sympy, to_sympy
+from symreg.core.symbolic import Sym, from_sympy, multiplied, to_sympy
 
 Array = NDArray[np.float64]
 
 MOST_PARAMETERS = 20
 _SHORT = 2  # digits in a constant that SymPy may do arithmetic on
-_IN_MPMATH = ("mpf", "exp", "log", "sqrt", "sin", "cos", "tan", "atan", "pi", "e")
+FUNCTIONS = ("exp", "log", "sqrt", "sin", "cos", "tan", "atan")
+# Given the word "numpy", lambdify would import every part of it.
+_IN_NUMPY = {name: getattr(np, name) for name in (*FUNCTIONS, "pi", "e")}
 
 
 class Calculus:
@@ -41,6 +43,7 @@ class Calculus:
         self._curve = self._convert(curve)
         if self._curve.has(sympy.zoo, sympy.nan, sympy.I):
             raise InputError("The curve has no real value, whatever its parameters are.")
+        self._floats = [np.float64(float(each)) for each in self.constants]
         self._slopes = [self._curve.diff(parameter) for parameter in self._theta]
         self._value = self._compiled([self._curve])
         self._jacobian = self._compiled(self._slopes)
@@ -64,19 +67,22 @@ class Calculus:
                 return to_sympy(Call(name, (Name("0"),)), lambda _: self._convert(body))
         return to_sympy(part, sympy.Dummy)
 
-    def _compiled(self, expressions: list[Sym], modules: Any = "numpy") -> Callable[..., list[Any]]:
+    def _compiled(self, expressions: list[Sym], modules: Any = (_IN_NUMPY,)) -> Callable[..., list[Any]]:
         arguments = list(self._dummies.values())
         compiled: Callable[..., list[Any]] = sympy.lambdify(
-            arguments, expressions, modules, cse=True, docstring_limit=0
+            arguments, expressions, list(modules), cse=True, docstring_limit=0
         )
         return compiled
 
     def _call(self, compiled: Callable[..., list[Any]], theta: Array, columns: Sequence[Array]) -> Array:
         """The results stand side by side along the last axis."""
         with np.errstate(all="ignore"):
-            results = compiled(*theta, *columns, *(np.float64(float(each)) for each in self.constants))
-        shape = np.broadcast_shapes(theta.shape[1:], columns[0].shape)
-        return np.stack([np.broadcast_to(result, shape) for result in results], axis=-1, dtype=np.float64)
+            results = compiled(*theta, *columns, *self._floats)
+        shape = np.broadcast_shapes(theta.shape[1:], columns[0].shape) if theta.ndim > 1 else columns[0].shape
+        beside = np.empty((*shape, len(results)))
+        for place, result in enumerate(results):
+            beside[..., place] = result
+        return beside
 
     def value(self, theta: Array, columns: Sequence[Array]) -> Array:
         return self._call(self._value, theta, columns)[..., 0]
@@ -116,15 +122,33 @@ class Calculus:
                 found.append(j)
         return found
 
-    def in_mpmath(self, context: Any) -> Callable[..., list[Any]]:
-        """From the parameters, one row's predictors and the constants, to the value and then the slopes."""
-        private = {name: getattr(context, name) for name in _IN_MPMATH}
-        return self._compiled([self._curve, *self._slopes], [private, "mpmath"])
+    def value_and_slopes(self, functions: Mapping[str, Any]) -> Callable[..., list[Any]]:
+        """From the parameters, one row's predictors and the constants. `functions` go by mpmath's names."""
+        return self._compiled([self._curve, *self._slopes], [functions, "mpmath"])
 
     def written_slopes(self) -> list[Expression]:
         """In the user's own names."""
         originals = {dummy: part for part, dummy in self._dummies.items()}
-        return [from_sympy(slope, originals.get) for slope in self._slopes]
+        return [_ordered(from_sympy(slope, originals.get)) for slope in self._slopes]
+
+
+def _factors(product: Expression) -> list[Expression]:
+    if isinstance(product, Binary) and product.operator == "*":
+        return _factors(product.left) + _factors(product.right)
+    return [product]
+
+
+def _ordered(part: Expression) -> Expression:
+    """Numbers and letters lead a product: a·x^b·ln(x), where SymPy has x^b·a·ln(x)."""
+    match part:
+        case Negative(operand):
+            return Negative(_ordered(operand))
+        case Binary("*", _, _):
+            factors = map(_ordered, _factors(part))
+            return multiplied(sorted(factors, key=lambda each: not isinstance(each, Constant | Name)))
+        case Binary(operator, left, right):
+            return Binary(operator, _ordered(left), _ordered(right))
+    return part
 
 
 def _is_short(constant: Expression) -> bool:

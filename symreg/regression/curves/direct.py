@@ -1,9 +1,9 @@
 """A curve fitted by least squares on the data as they are."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -11,12 +11,18 @@ from symreg.core.answers import Answer
 from symreg.core.columns import LONG, Column
 from symreg.core.errors import InputError, Undefined
 from symreg.core.matrices import applied, dot
-from symreg.core.numbers import Number, as_fraction, is_exact
+from symreg.core.numbers import Number
 from symreg.core.sheets import Sheet
-from symreg.core.work import Given, Work
+from symreg.core.work import Given, Value, Work
 from symreg.regression.curves.calculus import Array, Calculus
 from symreg.regression.curves.first_step import FirstStep
-from symreg.regression.curves.formulas import data_of, direct_sheet, first_step_sheet, parameter_keys
+from symreg.regression.curves.formulas import (
+    data_of,
+    direct_sheet,
+    exact_if_so,
+    first_step_sheet,
+    parameter_keys,
+)
 from symreg.regression.curves.iteration import PLAIN, SAME_FIT, Objective, Run, Strategy, minimise
 from symreg.regression.curves.linearized import linearized_work
 from symreg.regression.curves.problem import CurveProblem
@@ -29,7 +35,6 @@ _NO_ESTIMATES = {
     "singular": "the iteration did not converge: it stopped where the data cannot tell the parameters apart",
     "adrift": "the iteration did not converge",
 }
-_LONGEST_DENOMINATOR = 10**9
 
 
 def fit_directly(problem: CurveProblem) -> Answer:
@@ -38,11 +43,10 @@ def fit_directly(problem: CurveProblem) -> Answer:
             f"A curve with {len(problem.parameters)} parameters needs at least as many rows, "
             f"and the data have {problem.n}."
         )
-    y = problem.values_of(problem.response)
-    objective = _objective(problem, y)
-    fit = _fit(problem, objective, Refinement(objective, problem, y))
+    objective = _objective(problem)
+    fit = _fit(problem, objective, Refinement(objective, problem))
     tested = [f"p_{key}" for name, key in parameter_keys(problem.parameters).items() if name in problem.nulls]
-    work = _work(problem, fit, y)
+    work = _work(problem, fit)
     return Answer(
         "Nonlinear least squares",
         work,
@@ -51,11 +55,14 @@ def fit_directly(problem: CurveProblem) -> Answer:
     )
 
 
-def _objective(problem: CurveProblem, y: Column) -> Objective:
+def _objective(problem: CurveProblem) -> Objective:
     weights = np.ones(problem.n) if problem.weights is None else _floats(problem.weights)
     columns = [_floats(problem.columns[name]) for name in problem.predictors]
     return Objective(
-        Calculus(problem.curve, problem.parameters, problem.predictors), columns, _floats(y), np.sqrt(weights)
+        Calculus(problem.curve, problem.parameters, problem.predictors),
+        columns,
+        _floats(problem.observed),
+        np.sqrt(weights),
     )
 
 
@@ -76,7 +83,7 @@ def _fit(problem: CurveProblem, objective: Objective, refinement: Refinement) ->
             (typed or {}).get(name, Fraction(repr(float(value))))
             for name, value in zip(problem.parameters, start, strict=True)
         ]
-        return Fit(objective, origin, FirstStep(objective, values), run, minimum)
+        return Fit(objective, origin, FirstStep(problem, objective, values), run, minimum)
 
     @cache
     def favourite() -> Array | None:
@@ -143,29 +150,34 @@ def _from_straight_line(problem: CurveProblem) -> Array | None:
         return None
 
 
-def _work(problem: CurveProblem, fit: Fit, y: Column) -> Work:
+def _work(problem: CurveProblem, fit: Fit) -> Work:
     keys = parameter_keys(problem.parameters)
     sheet = Sheet(first_step_sheet(problem), direct_sheet(problem))
     given = data_of(problem) | fit.first_step.given(list(keys.values())) | {"parameters": len(keys)}
     given |= {f"null_{keys[name]}": value for name, value in problem.nulls.items()}
-    known: dict[str, Given] = {"y_observed": y}
-    if problem.n > LONG:
-        known["fitted_start"] = fit.first_step.fitted
+    known: dict[str, Given] = {"y_observed": problem.observed}
+    if line := straighten(problem):
+        by_line = cache(partial(linearized_work, problem, line))
+        given |= {f"linearized_{key}": partial(_by_line, by_line, key) for key in keys.values()}
     if (minimum := fit.minimum) is None:
         reason = Undefined(_NO_ESTIMATES["singular" if fit.run.outcome == "singular" else "adrift"])
         unknown = [*keys.values(), *(f"inverse_{key}" for key in keys.values()), "h0"]
         return Work(sheet, given | dict.fromkeys(unknown, reason), known)
     given |= {f"inverse_{key}": minimum.inverse[j][j] for j, key in enumerate(keys.values())}
-    if (at := problem.at) is not None:
-        given["h0"] = lambda: _leverage(minimum, [at[name] for name in problem.predictors])
+    if problem.at is not None:
+        given["h0"] = lambda: _leverage(minimum, problem.at_point)
     work = Work(
         sheet, given | dict(zip(keys.values(), minimum.estimates, strict=True)), known | {"SSE": minimum.sse}
     )
-    return (
-        work
-        if minimum.sse or problem.n > LONG
-        else _exact_if_so(work, dict(zip(keys.values(), minimum.estimates, strict=True)))
-    )
+    exact = {} if minimum.sse or problem.n > LONG else exact_if_so(work, keys.values())
+    return work.changed(exact) if exact else work
+
+
+def _by_line(work: Callable[[], Work], key: str) -> Value:
+    try:
+        return work()[key]
+    except InputError:
+        return Undefined("these data have no straight-line form")
 
 
 def _leverage(minimum: Minimum, point: Sequence[Number]) -> Number | Undefined:
@@ -174,12 +186,3 @@ def _leverage(minimum: Minimum, point: Sequence[Number]) -> Number | Undefined:
     except (ValueError, ZeroDivisionError):
         return Undefined("the curve has no slope there")
     return dot(slopes, applied(minimum.inverse, slopes))
-
-
-def _exact_if_so(work: Work, estimates: Mapping[str, Number]) -> Work:
-    """A perfect fit may have simple fractions for estimates. They are kept if exact arithmetic proves them."""
-    simple = work.changed(
-        {key: as_fraction(value).limit_denominator(_LONGEST_DENOMINATOR) for key, value in estimates.items()}
-    )
-    proven = simple.defined("SSE") and is_exact(simple.number("SSE")) and not simple.number("SSE")
-    return simple if proven else work

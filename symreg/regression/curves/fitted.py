@@ -4,21 +4,18 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from symreg.core.blocks import Equation
-from symreg.core.columns import Column
 from symreg.core.equations import inline
-from symreg.core.errors import UndefinedError
-from symreg.core.evaluation import evaluate
 from symreg.core.expressions import Expression, Name, Negative, substitute
 from symreg.core.layout import lay_out
 from symreg.core.markup import listed, maths
 from symreg.core.maths import Math, variable
-from symreg.core.numbers import Number
+from symreg.core.numbers import Number, approximate
 from symreg.core.numerals import constant
 from symreg.core.page import Page
 from symreg.core.plots import MOST_SKETCHED, Curve, ScatterPlot
 from symreg.core.work import Work
 from symreg.regression.curves.formulas import parameter_keys, squares
-from symreg.regression.curves.problem import CurveProblem
+from symreg.regression.curves.problem import CurveProblem, value_of
 from symreg.regression.curves.transformations import tidied
 from symreg.regression.inference import grid_over, write_extrapolation
 from symreg.render.linear import linear
@@ -37,19 +34,15 @@ def estimates_in(work: Work, problem: CurveProblem) -> dict[str, Number]:
 
 
 def _value(problem: CurveProblem, values: Mapping[str, Number]) -> float:
-    try:
-        value = evaluate(problem.curve, values.__getitem__)
-        assert not isinstance(value, Column)
-        return float(value)
-    except (UndefinedError, ZeroDivisionError, OverflowError):
-        return float("nan")
+    value = value_of(problem.curve, values)
+    return float(approximate(value)) if value is not None else float("nan")
 
 
 def curve_equation(page: Page, problem: CurveProblem) -> Equation:
     """With the digits it takes to give the fitted values: ab^x in calendar years needs many."""
     estimates = estimates_in(page.work, problem)
     rows = {(problem.n - 1) * step // _CHECKED_ROWS for step in range(_CHECKED_ROWS + 1)}
-    points = [{name: problem.columns[name][row] for name in problem.predictors} for row in rows]
+    points = [problem.point(row) for row in rows]
     true = [_value(problem, point | estimates) for point in points]
     slack = max(map(abs, true)) * 5 * 10.0 ** (1 - min(page.style.digits or 4, 12))
     for extra in range(_MOST_EXTRA_DIGITS):
@@ -69,8 +62,10 @@ def curve_equation(page: Page, problem: CurveProblem) -> Equation:
 
 
 def write_curve(page: Page, problem: CurveProblem) -> None:
-    if page.wants(""):
-        page.conclude("The fitted curve is {curve}.", curve=inline(curve_equation(page, problem)))
+    if all(map(page.wants, keys := parameter_keys(problem.parameters).values())):
+        page.conclude(
+            "The fitted curve is {curve}.", " ".join(keys), curve=inline(curve_equation(page, problem))
+        )
     if len(problem.predictors) == 1:
         caption = "Scatter diagram with the fitted curve."
         page.figure(lambda: _scatter(page.work, problem), caption, sketch=problem.n <= MOST_SKETCHED)
@@ -83,8 +78,9 @@ def _scatter(work: Work, problem: CurveProblem) -> ScatterPlot:
     heights = {float(place): _value(problem, {name: place, **estimates}) for place in grid}
     margin = 2 * (high - low or abs(high) or 1)  # near a pole the curve would dwarf the data
     near = {place: height for place, height in heights.items() if low - margin <= height <= high + margin}
+    fitted = work.column("fitted") if problem.n <= MOST_SKETCHED and work.defined("fitted") else None
     curve = Curve(list(near), list(near.values()), "fitted curve")
-    return ScatterPlot(name, linear(lay_out(problem.response)), x, y, (curve,))
+    return ScatterPlot(name, linear(lay_out(problem.response)), x, y, (curve,), fitted=fitted)
 
 
 def write_residuals(page: Page, problem: CurveProblem) -> None:

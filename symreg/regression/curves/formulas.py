@@ -1,39 +1,38 @@
 """The formulas of a fitted curve. Users' names are symbols on the page, and keys only where none clashes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 from symreg.core.expressions import Expression, Name, formula, substitute
 from symreg.core.layout import lay_out
 from symreg.core.markup import maths
 from symreg.core.maths import Accent, Math, Ratio, variable
+from symreg.core.numbers import Number, as_fraction
 from symreg.core.sheets import Quantity, Sheet, define
-from symreg.core.work import Given
+from symreg.core.work import Given, Work
 from symreg.regression import formulas as shared
 from symreg.regression.curves.problem import CurveProblem
 from symreg.regression.formulas import COUNT, FIT, NONNEGATIVE
 from symreg.regression.inference import predicted
+
+_LONGEST_DENOMINATOR = 10**9
 
 
 def parameter_keys(names: Sequence[str]) -> dict[str, str]:
     return {name: shared.parameter_key(name) for name in names}
 
 
-def in_keys(
-    problem: CurveProblem, expression: Expression, columns: str = "column", stage: str = ""
-) -> Expression:
-    """A user's expression as a formula. With `columns` "at" and `stage` "start": at_x for x, start_a for a."""
+def in_keys(problem: CurveProblem, expression: Expression, columns: str = "column") -> Expression:
+    """A user's expression as a formula. x becomes column_x, or at_x where `columns` is "at"."""
     keys = {name: f"{columns}_{name}" for name in problem.columns}
-    keys |= {
-        name: f"{stage}_{key}" if stage else key for name, key in parameter_keys(problem.parameters).items()
-    }
+    keys |= parameter_keys(problem.parameters)
     return substitute(expression, {name: Name(key) for name, key in keys.items()})
 
 
 def symbol_for(problem: CurveProblem, *choices: str) -> str:
     """The first that is not one of the question's own letters, as n is in y = axⁿ."""
-    used = {*problem.parameters, *problem.columns}
-    return next((choice for choice in choices if choice not in used), choices[-1])
+    return next((choice for choice in choices if choice not in problem.letters), choices[-1])
 
 
 def data_of(problem: CurveProblem) -> dict[str, Given]:
@@ -68,6 +67,15 @@ def curve_sheet(problem: CurveProblem, estimates: Mapping[str, Expression] | Non
     return Sheet(*parts)
 
 
+def exact_if_so(work: Work, keys: Iterable[str]) -> dict[str, Number]:
+    """A perfect fit may have simple fractions for estimates. These, if exact arithmetic proves them."""
+    simple: dict[str, Number] = {
+        key: as_fraction(work.number(key)).limit_denominator(_LONGEST_DENOMINATOR) for key in keys
+    }
+    sse = work.changed(simple)["SSE"]
+    return simple if isinstance(sse, Fraction) and not sse else {}
+
+
 def squares(problem: CurveProblem, key: str) -> str:
     return f"{key}^2" if problem.weights is None else f"w*{key}^2"
 
@@ -95,7 +103,9 @@ def direct_sheet(problem: CurveProblem) -> Sheet:
     for place, (name, key) in enumerate(parameter_keys(problem.parameters).items(), 1):
         entry, index = f"inverse_{key}", f"{place}{',' * (place > 9)}{place}"
         symbol = f"{inverse_symbol(problem)}_{{{index}}}"
+        by_line = maths('{a}_{"line"}', a=variable(name))
         parts += [
+            define(f"linearized_{key}", by_line, f"{name} by way of a straight line", reported=False),
             define(entry, symbol, "diagonal entry of (J′J)⁻¹", reported=False),
             shared.inference(key, variable(name), formula("s*sqrt(c)", c=entry), problem.tail, name in problem.nulls),
         ]  # fmt: skip
@@ -106,11 +116,11 @@ def direct_sheet(problem: CurveProblem) -> Sheet:
 
 
 def first_step_sheet(problem: CurveProblem) -> Sheet:
-    """One undamped step from `start_a` to `next_a`. `step_a` and the columns of J, `partial_a`, are given."""
-    curve = in_keys(problem, problem.curve, stage="start")
-    f, e = symbol_for(problem, "f", "g", "φ"), symbol_for(problem, "e", "r", "ε")
+    """One undamped step from `start_a` to `next_a`. `step_a`, `partial_a` and `fitted_start` are given."""
+    f = symbol_for(problem, "f", "g", "φ")
+    e = symbol_for(problem, *["e"] * (not problem.has_exp), "r", "ε")
     parts = [
-        define("fitted_start", f, "values of the curve at the start", curve, reported=False),
+        define("fitted_start", f, "values of the curve at the start", reported=False),
         define("residual_start", e, "residuals at the start", "y_observed - fitted_start", reported=False),
         define(
             "SSE_start", "SSE^{(0)}", "error sum of squares at the start",

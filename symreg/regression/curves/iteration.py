@@ -38,6 +38,9 @@ class Objective:
         with np.errstate(all="ignore"):
             return self.calculus.jacobian(theta, self.columns) * self.root_weights[:, None]
 
+    def curvature(self, theta: Array) -> Array:
+        return self.calculus.curvature(theta, self.columns, self.residuals(theta) * self.root_weights)
+
     def sum_of_squares(self, theta: Array) -> float:
         """Infinite where the curve has no value."""
         with np.errstate(all="ignore"):
@@ -118,9 +121,12 @@ def iterate(objective: Objective, start: Array, most: int, strategy: Strategy) -
             reached = objective.sum_of_squares(trial)
             achieved = (sse - reached) / (gain - np.sum((pulls - singular * move) ** 2))
             length = min(float(np.linalg.norm(move)), radius, 1e300)
-            radius = length * (2.0 if achieved > 0.75 else 1.0 if achieved > 0.25 else 0.4)
-            radius = max(radius, 10 * length) if achieved > 0.25 and not damping else radius
-            step = Step(trial, reached, damping) if achieved > 1e-4 and reached < sse else None
+            if achieved > 1e-4 and reached < sse:
+                step = Step(trial, reached, damping)
+            if step is None or achieved <= 0.25:
+                radius = 0.4 * length
+            else:
+                radius = length * (10.0 if not damping else 2.0 if achieved > 0.75 else 1.0)
         if step is None:
             if not lengths.all() or np.linalg.cond(triangle / lengths) > 1 / _ROUNDING:
                 return Run(steps, "singular", strategy)

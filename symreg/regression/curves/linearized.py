@@ -13,7 +13,7 @@ from symreg.core.layout import lay_out
 from symreg.core.markup import listed, maths
 from symreg.core.page import ALWAYS, Page
 from symreg.core.sheets import Quantity, Sheet
-from symreg.core.work import Work
+from symreg.core.work import Given, Work
 from symreg.regression import formulas
 from symreg.regression.curves.fitted import (
     model_equation,
@@ -21,7 +21,14 @@ from symreg.regression.curves.fitted import (
     write_prediction,
     write_residuals,
 )
-from symreg.regression.curves.formulas import curve_sheet, data_of, in_keys, parameter_keys, symbol_for
+from symreg.regression.curves.formulas import (
+    curve_sheet,
+    data_of,
+    exact_if_so,
+    in_keys,
+    parameter_keys,
+    symbol_for,
+)
 from symreg.regression.curves.problem import CurveProblem
 from symreg.regression.curves.transformations import INTERCEPT, SLOPE, Straightened, straighten, tidied
 from symreg.regression.inference import digits_to_predict, fitted_equation
@@ -59,8 +66,7 @@ def fit_linearized(problem: CurveProblem) -> Answer:
 
 def _letters(problem: CurveProblem, *choices: str) -> list[str]:
     """The first pair of letters of which the question uses neither."""
-    used = {*problem.parameters, *problem.columns}
-    return list(next((pair for pair in choices if used.isdisjoint(pair)), choices[0]))
+    return list(next((pair for pair in choices if problem.letters.isdisjoint(pair)), choices[0]))
 
 
 def _line_keys(problem: CurveProblem) -> dict[str, str]:
@@ -105,8 +111,16 @@ def linearized_work(problem: CurveProblem, line: Straightened) -> Work:
         name: substitute(in_keys(problem, back), coefficients) for name, back in line.way_back.items()
     }
     straight = _line_sheet(problem).using({"x": in_keys(problem, line.x), "y": in_keys(problem, line.y)})
-    known = {"x": problem.values_of(line.x), "y": problem.values_of(line.y)}
-    return Work(Sheet(straight, curve_sheet(problem, way_back)), data_of(problem), known)
+    known: dict[str, Given] = {"x": problem.values_of(line.x), "y": problem.values_of(line.y)}
+    work = Work(Sheet(straight, curve_sheet(problem, way_back)), data_of(problem), known)
+    estimates = parameter_keys(problem.parameters).values()
+    if problem.n > LONG or not _is_perfect(work) or not work.defined(*estimates):
+        return work
+    return Work(work.sheet, work.given, known | exact_if_so(work, estimates))
+
+
+def _is_perfect(work: Work) -> bool:
+    return work.defined("SSE_line") and not work.number("SSE_line")
 
 
 def _write(page: Page, problem: CurveProblem, line: Straightened) -> None:
@@ -118,13 +132,15 @@ def _write(page: Page, problem: CurveProblem, line: Straightened) -> None:
     raw = [Name(f"column_{name}") for name in used if Name(name) not in (line.x, line.y)]
     sums = [column for key, column in _SUMS.items() if page.wants(key)]
     if sums:
-        page.worksheet([*raw, *sums], " ".join(_SUMS), untotalled=raw)
+        leading = [sums.pop(0)] if isinstance(line.x, Name) and sums[0] == "x" else []
+        page.worksheet([*leading, *raw, *sums], " ".join(_SUMS), untotalled=raw)
     if work.defined(slope) and page.wants(""):
         page.section("Normal equations")
         write_normal_equations(page, intercept, slope)
     page.section("The straight line")
     page.work_out("mean_x", "mean_y", "Sxx", "Sxy", slope, intercept)
     if not work.defined(slope):
+        page.say("So no curve can be fitted.", ALWAYS)
         return
     b = [work.number(intercept), work.number(slope)]
     extra = digits_to_predict(b, LineProblem(work.column("x"), work.column("y")).products, page.style)
@@ -136,7 +152,7 @@ def _write(page: Page, problem: CurveProblem, line: Straightened) -> None:
     if not work.defined(*keys.values()):
         return
     write_curve(page, problem)
-    if line.y != problem.response:
+    if line.y != problem.response and not _is_perfect(work):
         page.caution(
             "This method minimises {transformed}, not {direct}. Those are different sums, so the direct fit "
             "(without --linearize) generally gives other estimates, with a smaller SSE.",
@@ -144,7 +160,7 @@ def _write(page: Page, problem: CurveProblem, line: Straightened) -> None:
             direct=page.symbol("sum(residual^2)"),
         )
     if problem.n <= LONG and work.defined("SSE"):
-        page.section("Fitted values, in the original units")
+        page.section("Fitted values" + ", in the original units" * (line.y != problem.response))
         write_residuals(page, problem)
         page.work_out("SSE")
     if problem.at is not None:

@@ -3,14 +3,25 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cached_property
 
 from symreg.core.columns import Column
-from symreg.core.errors import InputError
-from symreg.core.expressions import Expression, names_in
+from symreg.core.errors import InputError, UndefinedError
+from symreg.core.evaluation import evaluate
+from symreg.core.expressions import Call, Expression, names_in, walk
 from symreg.core.numbers import Number
 from symreg.core.significance import Tail
 from symreg.reading.frames import Selection
 from symreg.regression.linear.design import transformed
+
+
+def value_of(expression: Expression, values: Mapping[str, Number]) -> Number | None:
+    try:
+        value = evaluate(expression, values.__getitem__)
+    except (UndefinedError, ZeroDivisionError):
+        return None
+    assert not isinstance(value, Column)
+    return value
 
 
 @dataclass(frozen=True)
@@ -29,6 +40,7 @@ class CurveProblem:
     alpha: Fraction = Fraction(1, 20)
     tail: Tail = "two"
     rows: Sequence[int] = ()  # the number of each row in the data, where some were left out
+    other_letters: Sequence[str] = ()  # on the same page, such as those of a coding
 
     @property
     def predictors(self) -> list[str]:
@@ -41,6 +53,25 @@ class CurveProblem:
     @property
     def row_numbers(self) -> Sequence[int]:
         return self.rows if len(self.rows) else range(1, self.n + 1)
+
+    @property
+    def letters(self) -> set[str]:
+        return {*self.parameters, *self.columns, *self.other_letters}
+
+    @property
+    def has_exp(self) -> bool:
+        return any(isinstance(part, Call) and part.function == "exp" for part in walk(self.curve))
+
+    @cached_property
+    def observed(self) -> Column:
+        return self.values_of(self.response)
+
+    @property
+    def at_point(self) -> list[Number]:
+        return [(self.at or {})[name] for name in self.predictors]
+
+    def point(self, row: int) -> dict[str, Number]:
+        return {name: self.columns[name][row] for name in self.predictors}
 
     def on_rows(self, rows: Sequence[int]) -> "CurveProblem":
         return replace(

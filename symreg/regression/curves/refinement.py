@@ -2,26 +2,22 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
 
 import mpmath
 import numpy as np
 
-from symreg.core.columns import LONG, Column
+from symreg.core.columns import LONG
 from symreg.core.errors import InputError
-from symreg.core.numbers import Approx, Number, approximate
-from symreg.core.precision import current_bits, working_bits
-from symreg.core.progress import progress
+from symreg.core.numbers import Approx, Number
+from symreg.core.precision import current_bits
 from symreg.regression.curves.calculus import Array
 from symreg.regression.curves.iteration import Objective
+from symreg.regression.curves.precise_sums import LongSums, Real, Sums
 from symreg.regression.curves.problem import CurveProblem
-
-Real: TypeAlias = Any  # mpmath ships no type annotations
 
 _GUARD_BITS = 96
 _SPARE_BITS = 88  # of the engine's own guard bits, which need not be right
 _PASSES_BEFORE_PROGRESS = 4
-_BLOCK = 2000  # rows held at once
 
 
 @dataclass(frozen=True)
@@ -33,67 +29,21 @@ class Minimum:
 
 
 class Refinement:
-    def __init__(self, objective: Objective, problem: CurveProblem, y: Column) -> None:
+    def __init__(self, objective: Objective, problem: CurveProblem) -> None:
         self._objective, self._bits = objective, current_bits()
         self._context = mpmath.MPContext()
         self._context.prec, self._context.trap_complex = self._bits + _GUARD_BITS, True
-        self._row = objective.calculus.in_mpmath(self._context)
-        self._constants = self._reals(objective.calculus.constants)
-        self._predictors = list(
-            zip(*(self._reals(problem.columns[x]) for x in problem.predictors), strict=True)
-        )
-        self._y, self._weights = (
-            self._reals(y),
-            None if problem.weights is None else self._reals(problem.weights),
-        )
-        self._row_numbers = problem.row_numbers
-
-    def _reals(self, values: Column | Sequence[Number]) -> list[Real]:
-        with working_bits(self._context.prec):
-            return [
-                self._context.make_mpf(approximate(value).mpf) for value in progress(values, "Converting")
-            ]
+        self._long = problem.n > LONG
+        self._sums = (LongSums if self._long else Sums)(objective.calculus, problem, self._context)
 
     def _number(self, value: Real) -> Number:
         return Approx(self._context.mpf(value)._mpf_, self._bits - _SPARE_BITS)
 
-    def _at(self, theta: Sequence[Real], predictors: Sequence[Real]) -> list[Real]:
-        """The value and the slopes. As in floating point, an indeterminate slope is 0."""
-        value, *slopes = self._row(*theta, *predictors, *self._constants)
-        return [value, *(slope if slope == slope else 0 for slope in slopes)]
-
-    def _sums(self, theta: Sequence[Real]) -> tuple[Real, Array]:
-        """[J e]′W[J e], and the weighted residuals."""
-        size = len(theta) + 1
-        sums = self._context.zeros(size)
-        residuals: list[float] = []
-        for first in progress(range(0, len(self._y), _BLOCK), "Refining"):
-            block = []
-            for row in range(first, min(first + _BLOCK, len(self._y))):
-                try:
-                    value, *slopes = self._at(theta, self._predictors[row])
-                except ZeroDivisionError:
-                    raise InputError(
-                        f"The curve or its slope needs a division by zero in row {self._row_numbers[row]}."
-                    ) from None
-                block.append([*slopes, self._y[row] - value])
-            plain = weighted = list(zip(*block, strict=True))
-            if self._weights is not None:
-                weights = self._weights[first : first + _BLOCK]
-                weighted = [
-                    tuple(w * cell for w, cell in zip(weights, column, strict=True)) for column in plain
-                ]
-            residuals += map(float, weighted[-1])
-            for i in range(size):
-                for j in range(i + 1):
-                    sums[i, j] = sums[j, i] = sums[i, j] + self._context.fdot(weighted[i], plain[j])
-        return sums, np.array(residuals)
-
-    def _newton_step(self, theta: Sequence[Real], sums: Real, residuals: Array) -> Real:
+    def _newton_step(self, theta: Sequence[Real], sums: Real) -> Real:
         """Raises ValueError unless the sum of squares curves upwards in every direction."""
         context, size = self._context, len(theta)
         near = np.array([float(value) for value in theta])
-        bend = self._objective.calculus.curvature(near, self._objective.columns, residuals)
+        bend = self._objective.curvature(near)
         units = context.diag([1 / context.sqrt(sums[j, j]) for j in range(size)])
         hessian = units * (sums[:size, :size] - context.matrix(bend.tolist())) * units
         return units * context.cholesky_solve(hessian, units * sums[:size, size])
@@ -109,11 +59,11 @@ class Refinement:
 
     @np.errstate(all="ignore")
     def _polished(self, theta: Array) -> Array:
-        """On long data a pass in mpmath is costly, and Newton steps in floating point save one."""
+        """On long data a pass in high precision is costly, and Newton steps in floating point save one."""
         objective = self._objective
-        for _ in range(2 if len(self._y) > LONG else 0):
+        for _ in range(2 if self._long else 0):
             jacobian, residuals = objective.jacobian(theta), objective.residuals(theta)
-            bend = objective.calculus.curvature(theta, objective.columns, residuals * objective.root_weights)
+            bend = objective.curvature(theta)
             try:
                 trial = theta + np.linalg.solve(jacobian.T @ jacobian - bend, jacobian.T @ residuals)
             except np.linalg.LinAlgError:
@@ -129,8 +79,8 @@ class Refinement:
         nothing = context.ldexp(height, -self._bits)  # a change in the fitted values that is only rounding
         last_move = context.inf
         for passes in range(self._bits):
-            sums, residuals = self._sums(theta)
-            step = list(self._newton_step(theta, sums, residuals))
+            sums = self._sums.products(theta)
+            step = list(self._newton_step(theta, sums))
             lengths = [context.sqrt(sums[j, j]) for j in range(size)]
             move = max(abs(change) * length for change, length in zip(step, lengths, strict=True))
             theta = [value + change for value, change in zip(theta, step, strict=True)]
@@ -161,5 +111,5 @@ class Refinement:
             [self._number(value) for value in theta],
             self._number(sse),
             [[self._number(entry) for entry in row] for row in inverse.tolist()],
-            lambda point: [self._number(slope) for slope in self._at(theta, self._reals(point))[1:]],
+            lambda point: [self._number(slope) for slope in self._sums.slopes_at(theta, point)],
         )

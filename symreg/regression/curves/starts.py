@@ -17,6 +17,7 @@ _POPULATION = 400
 _GENERATIONS_PER_PARAMETER = 3
 _PLACES_TRIED = [0, 2, 25]
 _TRIAL_ITERATIONS = 80
+_ITERATIONS_TO_CATCH_UP = 5  # for each parameter
 
 
 def sample_rows(length: int) -> list[int]:
@@ -37,7 +38,10 @@ def search(objective: Objective, fixed: Mapping[int, float], favourite: Array | 
     """
     sample = objective.on_rows(sample_rows(len(objective.y)))
     starts = [*([] if favourite is None else [favourite]), *_promising(sample, fixed)]
-    runs = [_trial(sample, start) for start in starts]
+    runs: list[Run] = []
+    for start in sorted(starts, key=lambda start: (start is not favourite, sample.sum_of_squares(start))):
+        to_beat = min((run.end.sse for run in runs if run.outcome == "converged"), default=np.inf)
+        runs.append(_trial(sample, start, to_beat))
     if not (runs := [run for run in runs if np.isfinite(run.end.sse)]):
         return None
     lowest = min(run.end.sse for run in runs) * SAME_FIT + 1e4 * sample.noise
@@ -66,7 +70,12 @@ def search(objective: Objective, fixed: Mapping[int, float], favourite: Array | 
     return plain if same else best
 
 
-def _trial(sample: Objective, start: Array) -> Run:
+def _trial(sample: Objective, start: Array, to_beat: float = np.inf) -> Run:
+    """A run that is still behind a known minimum after a few steps is given up."""
+    if np.isfinite(to_beat):
+        early = iterate(sample, start, _ITERATIONS_TO_CATCH_UP * len(start), PLAIN)
+        if early.outcome == "converged" or early.end.sse >= to_beat:
+            return early
     if (plain := iterate(sample, start, _TRIAL_ITERATIONS, PLAIN)).outcome == "converged":
         return plain
     return min(plain, iterate(sample, start, _TRIAL_ITERATIONS, IN_LOGS), key=lambda run: run.end.sse)

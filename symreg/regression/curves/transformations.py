@@ -22,7 +22,6 @@ from symreg.core.expressions import (
     Negative,
     formula,
     names_in,
-    walk,
 )
 from symreg.regression.curves.problem import CurveProblem
 from symreg.regression.rearranging import isolate
@@ -174,15 +173,14 @@ def tidied(expression: Expression) -> Expression:
 
 def straighten(problem: CurveProblem) -> Straightened | None:
     """None if the curve has no straight-line form with one parameter for each of A and B."""
-    natural = any(isinstance(part, Call) and part.function == "exp" for part in walk(problem.curve))
-    logarithm = "ln" if natural else "log10"
+    logarithm = "ln" if problem.has_exp else "log10"
     expander = _Expander(problem.parameters, logarithm)
     left, right = problem.response, problem.curve
     while len(problem.parameters) == 2:
         for method, y, expand in (
             ("Rearrange", left, expander.terms),
             (
-                f"Take {'natural' if natural else 'common'} logarithms of",
+                f"Take {'natural' if problem.has_exp else 'common'} logarithms of",
                 Call(logarithm, (left,)),
                 expander.logarithm,
             ),

@@ -1,5 +1,6 @@
 """The working of a direct fit: the derivatives, the first step in full, the iterations, and the errors."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -57,20 +58,25 @@ def write_direct_fit(page: Page, problem: CurveProblem, fit: Fit) -> None:
     keys = list(parameter_keys(problem.parameters).values())
     about = " ".join(keys)
     rough = page.on(page.work)
-    if (page.style.digits or page.style.places or 0) > _FLOAT_DIGITS:
+    if fit.first_step.in_floats and (page.style.digits or page.style.places or 0) > _FLOAT_DIGITS:
         rough.style = Style(_FLOAT_DIGITS)
-    _write_start(rough, problem, fit)
-    _write_first_step(rough, problem, fit, keys)
-    _write_iterations(rough, problem, fit, about)
+    _write_start(page, problem, fit, " ".join([about, _first_step_keys(keys)]))
+    perfect_start = fit.minimum and not fit.minimum.sse and not page.work.number("SSE_start")
+    if perfect_start and not page.find:
+        page.say("With these values the curve passes through every point, so no iteration is needed.")
+    else:
+        _write_first_step(rough, problem, fit, keys)
+        _write_iterations(page, problem, fit, about)
     if fit.minimum is None:
         page.section("No estimates")
         page.caution(_failure(fit))
         return
     page.section("The fitted curve")
-    page.say(
-        "Newton's method in high precision refines the last row, and confirms that it is a local minimum.",
-        about,
-    )
+    if not perfect_start:
+        last = "the last row" if fit.run.steps[1:] else "the start"
+        page.say(
+            f"Newton's method in high precision refines {last}, and confirms a local minimum of SSE.", about
+        )
     page.work_out(*keys)
     write_curve(page, problem)
     if (lower := fit.lower()) is not None:
@@ -83,12 +89,25 @@ def write_direct_fit(page: Page, problem: CurveProblem, fit: Fit) -> None:
     _write_errors(page, problem, fit.minimum)
     if problem.at is not None:
         write_prediction(page, problem)
-        if page.work.defined("y_hat", "se_mean"):
-            note = text(
-                f"$J_0 {inverse_symbol(problem)} J_0 ′$, where $J_0$ is the row of derivatives at this point"
-            )
-            page.work_out("h0", note=note)
-            write_prediction_intervals(page, problem.tail, (lay_out(problem.response),))
+        if page.work.defined("y_hat", "se_mean") and (page.find or page.work.number("s")):
+            _write_prediction_intervals(page, problem, fit.minimum)
+
+
+def _write_prediction_intervals(page: Page, problem: CurveProblem, minimum: Minimum) -> None:
+    if page.wants("h0"):
+        page.say("The derivatives at this point, with the estimates put in, are:", "h0")
+        write_matrix(page, maths("J_0"), [minimum.slopes_at(problem.at_point)], "h0")
+        _write_given(page, "h0", maths(f"J_0 {inverse_symbol(problem)} J_0 ′"))
+    write_prediction_intervals(page, problem.tail, (lay_out(problem.response),))
+
+
+def _write_given(page: Page, key: str, formula: Math) -> None:
+    value = page.style.numeral(page.work.number(key))
+    page.add(Equation(page.symbol(key), (("=", formula), (value.relation, value.math)), key=key), key)
+
+
+def _first_step_keys(keys: list[str]) -> str:
+    return " ".join(["SSE_start", *(f"{part}_{key}" for key in keys for part in ("partial", "step"))])
 
 
 def _rough(value: float, digits: int = _FLOAT_DIGITS) -> Math:
@@ -99,28 +118,30 @@ def _failure(fit: Fit) -> str:
     if fit.run.outcome == "singular":
         return (
             "The iteration did not converge to a single best fit, so there are no estimates. Where it stopped, "
-            "the parameters can change without changing the curve, so the data cannot tell them apart. "
+            "the parameters can change without changing the fitted values, so the data cannot tell them apart. "
             "Use a model with fewer parameters, or try other values with --start."
         )
+    distant = any(abs(column).min() > column.max() - column.min() for column in fit.objective.columns)
     return (
         "The iteration did not converge, so there are no estimates. SSE may keep falling as a parameter grows "
         "without limit, in which case this curve does not suit the data. Try another model, or other values "
-        "with --start. If the values of a predictor are far from 0, as calendar years are, subtract the first."
-    )
+        "with --start."
+    ) + " A predictor's values are far from 0, so subtracting the first from them all may help." * distant
 
 
-def _write_start(page: Page, problem: CurveProblem, fit: Fit) -> None:
+def _write_start(page: Page, problem: CurveProblem, fit: Fit, about: str) -> None:
     page.section("The model and its derivatives")
     page.say(
         "The model {model} is not linear in its parameters, so {total} is minimised by iteration. "
         "With {f} for the right side, the columns of the Jacobian $J$ are:",
+        about,
         model=model_equation(problem),
         f=page.symbol("fitted_start"),
         total=page.symbol(f"sum({squares(problem, 'residual')})"),
     )
     keys = parameter_keys(problem.parameters)
     for key, slope in zip(keys.values(), fit.objective.calculus.written_slopes(), strict=True):
-        page.add(Equation(page.symbol(f"partial_{key}"), (("=", lay_out(slope)),)))
+        page.add(Equation(page.symbol(f"partial_{key}"), (("=", lay_out(slope)),)), about)
     page.section("Starting values")
     if fit.second_attempt:
         page.caution("The iteration did not converge from the values given with --start, so others are used.")
@@ -130,7 +151,9 @@ def _write_start(page: Page, problem: CurveProblem, fit: Fit) -> None:
         )
         for key in keys.values()
     ]
-    page.say(_ORIGINS[fit.origin] + ": {starts}.", starts=listed(list(starts)))
+    page.say(_ORIGINS[fit.origin] + ": {starts}.", about, starts=listed(list(starts)))
+    if fit.origin == "line" and fit.run.steps[1:] and not page.find:
+        page.say("Many textbooks stop at that fit. --linearize shows its working.")
 
 
 def _write_first_step(page: Page, problem: CurveProblem, fit: Fit, keys: list[str]) -> None:
@@ -139,6 +162,7 @@ def _write_first_step(page: Page, problem: CurveProblem, fit: Fit, keys: list[st
     page.say(
         "Near the start, {f} is replaced by its tangent plane. The step $δ$ is then a linear least squares fit "
         "of the residuals {e} on the columns of $J$.",
+        about := " ".join(f"step_{key}" for key in keys),
         f=page.symbol("fitted_start"),
         e=maths(f"{e} = {{difference}}", difference=page.symbol("y_observed - fitted_start")),
     )
@@ -150,15 +174,15 @@ def _write_first_step(page: Page, problem: CurveProblem, fit: Fit, keys: list[st
     for columns in (
         [[*data, summed, *partials]] if len(keys) <= _WIDEST_WORKSHEET else [[*data, summed], partials]
     ):
-        page.worksheet(columns, "SSE_start", untotalled=[*data, *partials])
+        page.worksheet(columns, _first_step_keys(keys), untotalled=[*data, *partials])
     page.work_out("SSE_start")
     if (equations := fit.first_step.equations) is None:
         page.say(
             "Here {square} is singular, or too nearly so for a plain step to be of use.",
+            about,
             square=information(problem),
         )
         return
-    about = " ".join(f"step_{key}" for key in keys)
     write_matrix_solution(
         page, equations.square, equations.right, equations.inverse, equations.step, about,
         problem.weights is not None, letters=("J", e, "δ"),
@@ -174,15 +198,20 @@ def _write_first_step(page: Page, problem: CurveProblem, fit: Fit, keys: list[st
         page.say("This brings SSE down to about {sse}, so the step is taken.", sse=_rough(steps[0].sse))
     elif steps and reached < start.sse:
         page.say("This lowers SSE, but so long a step is not safe here, and a shorter one is taken.")
+    elif steps and math.isfinite(reached):
+        page.say(
+            "This would not lower SSE (it gives about {sse}), so a shorter step is taken.",
+            sse=_rough(reached, 4),
+        )
     elif steps:
-        page.say("This would not lower SSE, so a shorter step is taken.")
+        page.say("There the curve is undefined or far too large, so a shorter step is taken.")
 
 
 def _write_iterations(page: Page, problem: CurveProblem, fit: Fit, about: str) -> None:
     page.section("Iterations")
     steps = fit.run.steps
     if len(steps) == 1:
-        page.say("No step lowers SSE appreciably from the start.")
+        page.say("No step lowers SSE appreciably from the start.", about)
         return
     damped = any(step.damping for step in steps)
 
@@ -228,11 +257,7 @@ def _write_fit(page: Page, problem: CurveProblem, fit: Fit) -> None:
     if page.work.number("SSE"):
         page.figure(residual_plot, "Residuals against fitted values.", sketch=problem.n <= MOST_SKETCHED)
     if page.wants("SSE"):
-        total = page.style.numeral(page.work.number("SSE"))
-        formula = page.symbol(f"sum({squares(problem, 'residual')})")
-        page.add(
-            Equation(page.symbol("SSE"), (("=", formula), (total.relation, total.math)), key="SSE"), "SSE"
-        )
+        _write_given(page, "SSE", page.symbol(f"sum({squares(problem, 'residual')})"))
     page.work_out("df", note=text("{m} is the number of parameters", m=page.symbol("parameters")))
     page.work_out("MSE", "s")
 
@@ -258,6 +283,8 @@ def _write_errors(page: Page, problem: CurveProblem, minimum: Minimum) -> None:
     page.section("Confidence intervals")
     for name, key in keys.items():
         write_interval(page, f"ci_{key}", problem.tail, (variable(name),))
-    for name in problem.nulls:
-        page.section("Test of {name}", name=variable(name))
-        write_t_test(page, keys[name], variable(name), problem.tail, with_error=False)
+    for name, key in keys.items():
+        asked = page.wants(f"t_{key}") if page.find else problem.tail != "two" and not problem.nulls
+        if asked or name in problem.nulls:
+            page.section("Test of {name}", name=variable(name))
+            write_t_test(page, key, variable(name), problem.tail, with_error=False)

@@ -53,7 +53,7 @@ def test_against_another_value():
     ("x", "y", "key", "words"),
     [
         ("1 2 3", "5 5 5", "r", "constant"),
-        ("1 2 3 4", "8 6 4 2", "p", "exactly on a line"),
+        ("1 2 3 4", "8 6 4 2", "p", "no test or interval"),
         ("1 2", "3 9", "p", "nothing to test"),
         ("1 2 3", "3 9 4", "ci_r_low", "at least 4 pairs"),
     ],

@@ -103,6 +103,19 @@ def test_says_when_the_approximation_decides_otherwise():
     assert symreg.correlate(x="1 2 3 4 5", y="1 2 3 5 4", rank=True, test="t").decision["reject"]
 
 
+@pytest.mark.parametrize(("alternative", "act"), [("two-sided", "so reject"), ("less", "so do not reject")])
+def test_perfect_agreement_of_many_pairs_has_a_conclusion(alternative, act):
+    solution = symreg.correlate(x=range(20), y=range(20), rank=True, alternative=alternative)
+    assert act in " ".join(str(solution).split())
+
+
+def test_finding_p_shows_the_coefficient_that_it_tests():
+    shown = str(symreg.correlate(x="1 2 3 4 5", y="20 10 40 30 50", rank=True, find="p"))
+    assert "Σd² = 4" in shown
+    assert "= 0.8" in shown
+    assert "changes the sign" in " ".join(shown.split())
+
+
 def test_the_exact_test_has_a_limit():
     with pytest.raises(symreg.InputError, match="at most 18"):
         symreg.correlate(x=range(19), y=range(19), rank=True, test="exact")

@@ -1,8 +1,10 @@
+from fractions import Fraction
+
 import mpmath
 import numpy as np
 import pytest
 from scipy import optimize, stats
-from sympy import Rational
+from sympy import Matrix, Rational
 
 import symreg
 from tests.readback import assert_true_as_printed
@@ -124,6 +126,43 @@ def test_names_that_python_and_sympy_own():
     solution = symreg.regress("E = lambda*`sqrt`/(k + `sqrt`)", data={"sqrt": RISE["x"], "E": RISE["y"]})
     plain = symreg.regress("y = a*x/(b + x)", **RISE)
     assert (solution["lambda"], solution["param_k"]) == (plain["a"], plain["b"])
+
+
+@pytest.mark.parametrize("model", ["y = a*x^b", "y = a*atan(b*x/3) + log10(x + 1) + sqrt(abs(x - 0.5))/pi"])
+@pytest.mark.parametrize("copies", ["equal", "too close for floats"])
+def test_long_data_keep_every_digit(model, copies):
+    # Seventy copies of each row have the same estimates, and seventy times the SSE.
+    x, y = ([Fraction(each) for each in f"0 {RISE[key]} {last}".split()] for key, last in ("x5", "y4"))
+    nudge, weights = Fraction(copies != "equal", 10**40), [1, 2, 1, 4, 1, 3, 2, 1]
+    short = symreg.regress(model, x=x, y=y, weights=weights, at=2)
+    long_x = [value * (1 + copy * nudge) for copy in range(70) for value in x]
+    spread = [value + (-1) ** copy for copy in range(70) for value in y]
+    start = {name: f"{float(short[name]):.3g}" for name in "ab"}
+    long = symreg.regress(model, x=long_x, y=spread, weights=weights * 70, at=2, start=start)
+    expected = [short["a"], short["b"], 70 * (short["SSE"] + sum(weights)), short["h0"] / 70]
+    for key, value in zip(("a", "b", "SSE", "h0"), expected, strict=True):
+        assert abs(long[key] / value - 1) < 1e-20
+
+
+def test_a_long_perfect_fit():
+    solution = symreg.regress("y = a*b^x", x=[0, 1, 2, 3] * 150, y=["0.3", "0.6", "1.2", "2.4"] * 150)
+    assert [float(solution[key]) for key in ("a", "b", "SSE")] == [0.3, 2, 0]
+
+
+def test_the_first_step_is_exact_where_it_can_be():
+    # J has the rows (x/(2 + x), −6x/(2 + x)²), and the residuals are 0, 1 and 0.
+    solution = symreg.regress("y = a*x/(b + x)", x="1 2 4", y="2 4 4", start="a=6, b=2", find="next_a")
+    rows = Matrix([[Rational(x, 2 + x), Rational(-6 * x, (2 + x) ** 2)] for x in (1, 2, 4)])
+    assert solution["next_a"] == 6 + rows.solve_least_squares(Matrix([0, 1, 0]))[0]
+    assert "∂f/∂b = −ax/(b + x)²" in words(solution)
+
+
+def test_the_residuals_are_not_called_e_beside_an_exponential():
+    assert "residuals r = y − f" in words(symreg.regress("y = a*exp(b*x)", **RISE))
+
+
+def test_an_alternative_alone_tests_each_parameter():
+    assert "H₁: b > 0" in words(symreg.regress("y = a*x^b", **RISE, alternative="greater"))
 
 
 def test_long_data():

@@ -48,6 +48,13 @@ def test_reciprocals_stay_exact():
     assert "extrapolation" in " ".join(solution.cautions)
 
 
+def test_a_perfect_fit_by_logarithms_is_exact():
+    solution = symreg.regress("y = a*b^x", x="1 2 3 4", y="6 12 24 48", linearize=True, at=3)
+    assert [solution[key] for key in ("a", "b", "SSE", "y_hat")] == [3, 2, 0, 24]
+    assert solution["a"].is_Integer
+    assert not solution.cautions
+
+
 def test_parameters_keep_their_own_keys():
     solution = symreg.regress("y = b1*exp(k*x)", x=X, y=Y, linearize=True)
     slope, intercept = np.polyfit(X, np.log(Y), 1)

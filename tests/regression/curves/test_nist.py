@@ -24,3 +24,11 @@ def test_every_nonlinear_set_from_both_starts(shared):
             )
             found = [float(solution.value(key)) for key in keys]
             assert found == pytest.approx(expected, rel=1e-10, abs=0), f"{name} from {start}"
+
+
+def test_a_rejected_step_always_shrinks_the_radius(shared):
+    # The search for a start on this set meets steps whose promised gain is negative through rounding.
+    folder = shared / "nist" / "nonlinear"
+    certified = json.loads((folder / "certified.json").read_text())["Gauss3"]
+    solution = symreg.regress(certified["model"], data=folder / certified["file"])
+    assert float(solution.value("SSE")) == pytest.approx(float(certified["rss"]), rel=1e-10)
