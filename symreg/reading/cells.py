@@ -8,20 +8,23 @@ from symreg.reading.numbers import is_dash, is_number
 
 _MISSING = frozenset(["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NaT", "<NA>", "NULL", "null"])
 _MISSING_NUMBER = frozenset(["na", "n/a", "n.a.", "nan", "null", ".", "..", "...", "…", "?", "*"])
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d.{0,24})?", re.ASCII)
+_ISO_DATE = re.compile(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)([T ]\d\d:\d\d.{0,24})?", re.ASCII)
 _OTHER_DATE = re.compile(
     r"\d{1,4}([-/.])\d\d?\1\d{1,4}(?: .*)?|\d\d?[- ][A-Za-z]{3,9},?[- ]\d{2,4}|[A-Za-z]{3,9}\.? \d\d?, \d{4}"
 )
 # l0, 1O5, 1..5, <0.5, 12*, (3.1), #DIV/0!
-_MISTYPED = re.compile(r"(?=.*\d)[-+<>≤≥~≈(' ]*[\dOolI.,' ]+[-*†?)]*|[-+]?(?i:inf(?:inity)?)|#[A-Z/0]+[!?]")
+_MISTYPED = re.compile(
+    r"(?=.*\d)[-+<>≤≥~≈('=\" ]*[\dOolI.,' ]+[-*†?)\"]*|[-+]?(?i:inf(?:inity)?)|#[A-Z/0]+[!?]"
+)
 _TOTAL = re.compile(
     r"(?:(?:(?:grand|sub|row|col(?:umn)?)[ ._-]*)?totals?|sums?|summe|gesamt|insgesamt|totaal|totale|suma|somme"
     r"|итого|всего|कुल|योग|કુલ|合计|合計)(?: ?\(.{0,20}\))?|[Σ∑][\w²^]{0,6}",
     re.IGNORECASE,
 )
-_SUMMARY = re.compile(
-    r"means?|averages?|avg|median|s\.?d\.?|st(?:d|andard)?\.? ?dev\w*|variance", re.IGNORECASE
-)
+_MAYBE_TOTAL = re.compile(r"|all|overall|combined|totals?\b.{1,40}|.{1,40}\btotals?", re.IGNORECASE)
+_SUMMARY = re.compile(r"means?|avg|median|st(?:d|andard)?\.? ?dev\w*\.?|variance", re.IGNORECASE)
+# Average is also a grade, SD is "strongly disagree", and Max is a name.
+_MAYBE_SUMMARY = re.compile(r"averages?|s\.?d\.?|std|m(?:in|ax)(?:imum|\.)?|count|n", re.IGNORECASE)
 
 
 def is_missing(cell: str, among_numbers: bool = True) -> bool:
@@ -30,10 +33,11 @@ def is_missing(cell: str, among_numbers: bool = True) -> bool:
 
 
 def date_of(cell: str) -> datetime | None:
-    if not _ISO_DATE.fullmatch(cell):
+    """Written year first, so that the day cannot be taken for the month."""
+    if not (parts := _ISO_DATE.fullmatch(cell)):
         return None
     try:
-        moment = datetime.fromisoformat(cell)
+        moment = datetime.fromisoformat(f"{parts[1]}-{parts[3]:0>2}-{parts[4]:0>2}{parts[5] or ''}")
     except ValueError:
         return None
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
@@ -63,8 +67,18 @@ def is_total(cell: str) -> bool:
     return len(cell) < 80 and bool(_TOTAL.fullmatch(cell.partition("=")[0].strip(" :*")))
 
 
+@lru_cache(maxsize=4096)
+def may_be_total(cell: str) -> bool:
+    """Also All, "Total sales" or no label, which are totals only if the figures add up."""
+    return is_total(cell) or bool(_MAYBE_TOTAL.fullmatch(cell))
+
+
 def is_summary(cell: str) -> bool:
     return bool(_SUMMARY.fullmatch(cell.strip(" :*")))
+
+
+def may_be_summary(cell: str) -> bool:
+    return is_summary(cell) or bool(_MAYBE_SUMMARY.fullmatch(cell.strip(" :*")))
 
 
 def counts_up(cells: list[str], from_anywhere: bool = False) -> bool:

@@ -1,7 +1,7 @@
 """Named columns, from a page of rows or from Python's own containers."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from symreg.core.columns import LONG
@@ -10,12 +10,13 @@ from symreg.reading.cells import is_figure, is_total, is_word
 from symreg.reading.dialects import LISTS, SAMPLE_LINES
 from symreg.reading.fields import Field, cell_of, field_of, text_field
 from symreg.reading.layouts import Layout
-from symreg.reading.lists import refuse_doubtful_commas
+from symreg.reading.lists import refuse_doubtful_commas, values_of
 from symreg.reading.names import folded, listed
 from symreg.reading.numbers import as_typed, is_number
 from symreg.reading.pages import read_page
 
 _MOST_VARIABLES_ACROSS = 12
+_ACROSS = "Each row is read as one variable."
 
 
 @dataclass
@@ -25,7 +26,6 @@ class Dataset:
     notes: list[str] = field(default_factory=list)
     lines: Sequence[int] | None = None  # where each row is in the file
     listed: bool = False  # each column was written along a line
-    named: bool = True  # the names are the user's own
 
     def __len__(self) -> int:
         return len(self.columns[0])
@@ -49,7 +49,9 @@ class Dataset:
     def where(self, name: str, row: int) -> str:
         if self.listed:
             return f"Value {row + 1:,} of {name}"
-        return f"Column {name}, row {row + 1:,}" + (f" (line {self.lines[row]:,})" if self.lines else "")
+        return f"Column {name}, row {row + 1:,}" + (
+            f" (line {self.lines[row]:,})" if self.lines is not None else ""
+        )
 
 
 def _heading(cell: str) -> str:
@@ -79,7 +81,7 @@ def _turned(layout: Layout, page: list[list[str]]) -> Dataset:
     page = [list(row) for row in zip(*filter(any, zip(*page, strict=True)), strict=True)]
     named = any(is_word(row[0]) for row in page) and not any(is_number(row[0]) for row in page)
     names = [_heading(row[0].rstrip(":= ")) for row in page] if named else None
-    note = "Each row is read as one variable." if layout.dialect != LISTS else ""
+    note = _ACROSS if layout.dialect != LISTS else ""
     data = _headed(names, [text_field(row[named:]) for row in page], [*layout.notes, *filter(None, [note])])
     data.listed = True
     return data
@@ -87,7 +89,7 @@ def _turned(layout: Layout, page: list[list[str]]) -> Dataset:
 
 def _headed(header: list[str] | None, fields: list[Field], notes: list[str]) -> Dataset:
     """Leaves out spare columns, and names those that have no heading."""
-    data = Dataset(header or [""] * len(fields), fields, notes, named=header is not None)
+    data = Dataset(header or [""] * len(fields), fields, notes)
     kept = []
     for place, name in enumerate(data.names):
         cells = data.first_cells(place) if not name else []
@@ -120,20 +122,14 @@ def _from_page(source: object, sheet: object) -> Dataset:
     rows = list(map(layout.fitted, layout.body))
     if not rows:
         raise InputError("The data has names but no values. Give one line for each case, under the names.")
-    notes = list(layout.notes)
-    if short := [
-        row.line for row in layout.body if len(row.cells) < layout.width and not is_total(row.cells[0])
-    ]:
-        notes.append(
-            f"The last cells are absent, and taken as missing, on line{'s' * (len(short) > 1)} {listed(short)}."
-        )
-    lines: Sequence[int] | None = [row.line for row in layout.body]
+    short = layout.short_lines(layout.body)
+    lines: Sequence[int] = [row.line for row in layout.body]
     if middle:
-        from symreg.reading.long_text import long_fields
+        from symreg.reading.long_text import Cutter
 
-        fields = long_fields(layout, middle)
-        unbroken = range(layout.body[0].line, layout.body[-1].line + 1)
-        lines = unbroken if len(unbroken) == len(fields[0]) else None
+        cut = Cutter(layout, middle)
+        fields, lines, short = cut.fields, cut.lines, sorted(short + cut.short_lines)
+        layout = replace(layout, ignored=sorted(layout.ignored + cut.comments))
     else:
         page = [header, *rows] if header else rows
         used = [place for place in range(layout.width) if any(row[place] for row in page)]
@@ -144,7 +140,10 @@ def _from_page(source: object, sheet: object) -> Dataset:
             )
             return _turned(layout, page)
         fields = [text_field(column) for column in zip(*rows, strict=True)]
-    data = _headed(header, fields, notes)
+    absent = (
+        f"The last cells are absent, and taken as missing, on line{'s' * (len(short) > 1)} {listed(short)}."
+    )
+    data = _headed(header, fields, layout.notes + [absent] * bool(short))
     data.lines = lines
     return data
 
@@ -181,7 +180,7 @@ def _from_frame(frame: Any) -> Dataset:
 
 def _from_rows(rows: Any) -> Dataset:
     """A list of dicts, a list of rows, or a two-dimensional array."""
-    if hasattr(rows, "ndim") and rows.ndim == 2 and rows.dtype.kind in "fiub":
+    if hasattr(rows, "ndim") and rows.ndim == 2 and rows.dtype.kind in "fiub" and len(rows) > 2:
         return _headed(None, [field_of(column, "The data") for column in rows.T], [])
     rows = rows.tolist() if hasattr(rows, "tolist") else rows
     if isinstance(rows, list | tuple) and rows and all(isinstance(row, Mapping) for row in rows):
@@ -193,6 +192,8 @@ def _from_rows(rows: Any) -> Dataset:
         )
     _refuse_unequal({f"row {place}": len(row) for place, row in enumerate(rows, 1)})
     headed = len(rows) > 1 and all(isinstance(cell, str) and not is_number(cell) for cell in rows[0])
+    if len(rows) == 2 < len(rows[0]) and not headed:
+        return _headed(None, [field_of(row, "The data") for row in rows], [_ACROSS])
     fields = [field_of(column, "The data") for column in zip(*rows[headed:], strict=True)]
     return _headed(list(map(_heading, rows[0])) if headed else None, fields, [])
 
@@ -206,6 +207,8 @@ def read_dataset(data: Any, sheet: object = None, decimal: str | None = None) ->
         return _from_frame(data)
     if names := getattr(getattr(data, "dtype", None), "names", None):
         return dataset_of_lists([(name, data[name]) for name in names])
+    if isinstance(data, zip):
+        return _from_rows(values_of(data, "The data"))
     if isinstance(data, list | tuple) or hasattr(data, "dtype"):
         return _from_rows(data)
     return _from_page(data, sheet)

@@ -74,6 +74,8 @@ def text_field(cells: Sequence[str]) -> Field:
 
 def field_of(values: object, what: str) -> Field:
     """A typed list, or any sequence, array or series."""
+    if hasattr(values, "columns") and hasattr(values, "to_numpy"):  # a frame, which may have just one column
+        values = values.to_numpy()
     if hasattr(values, "dtype"):
         from symreg.reading.long_fields import array_field
 

@@ -5,11 +5,10 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
 from symreg.core.columns import LONG, Column
 from symreg.core.errors import InputError
-from symreg.core.numbers import Number
 from symreg.core.numerals import to_digits
 from symreg.reading.cells import counts_up, date_of, is_word
 from symreg.reading.datasets import Dataset, dataset_of_lists, read_dataset
@@ -18,7 +17,7 @@ from symreg.reading.lists import refuse_doubtful_commas
 from symreg.reading.names import find_name, listed, meant
 from symreg.reading.numbers import as_typed, is_number, read_number
 from symreg.reading.pages import raw_rows
-from symreg.reading.totals import Total, agrees, covered, find_totals, stated_figure
+from symreg.reading.totals import Addends, Total, agrees, find_totals, stated_figure
 from symreg.reading.variables import Variable, days_between
 
 __all__ = ["Category", "Frame", "Selection", "frame_of_lists", "raw_rows", "read_frame"]
@@ -130,7 +129,10 @@ class Frame:
         kept, rows = without(len(self.data), [left_out, *missing.values()])
         if not len(rows):
             advice = "Every row has a missing value" if len(self.data) else "There are no values"
-            raise InputError(f"{advice} in {listed(used, 'or')}. Give data for at least one whole row.")
+            empty = [name for name in used if len(missing[name]) >= len(self.data) - len(left_out)]
+            raise InputError(
+                f"{advice} in {listed(empty or used, 'or')}. Give data for at least one whole row."
+            )
         for variable in used.values():
             variable.notes.clear()
         columns = {name: self._numbers(variable, kept) for name, variable in numeric.items()}
@@ -138,7 +140,7 @@ class Frame:
         notes = [
             *self.data.notes,
             *self._total_notes(numeric.values()),
-            *self._unlabelled_total(columns, rows),
+            *self._unlabelled_total(columns.values(), len(rows)),
             *(note for variable in used.values() for note in variable.notes),
             *self._dropped(missing, len(self.data) - len(left_out) - len(rows)),
         ]
@@ -154,23 +156,25 @@ class Frame:
         marks = {mark for variable in variables if variable.is_numeric for mark in variable.marks()}
         return marks.pop() if len(marks) == 1 else None
 
-    def _sums(self, variable: Variable, total: Total) -> Iterator[Number]:
-        rows, _ = without(len(self.data), [[other.row for other in self.totals], variable.missing(True)])
-        column = self._numbers(variable, rows)
-        yield column.total()
-        if rows is not None and len(rows) <= LONG:
-            for span in covered(total, self.totals, len(self.data))[1:]:
-                yield column.take([place for place, row in enumerate(rows) if row in span]).total()
-
     def _total_notes(self, variables: Collection[Variable]) -> Iterator[str]:
-        part = "column" if self.data.listed else "row"
+        part, skipped = "column" if self.data.listed else "row", [total.row for total in self.totals]
+
+        @cache
+        def addends(variable: Variable) -> Addends:
+            return Addends(variable, skipped, partial(self._numbers, variable))
+
+        labels = list(dict.fromkeys(total.label.partition("=")[0].strip() for total in self.totals))
+        if "" in labels:
+            yield f"The last {part} holds the totals, and is left out."
+        if len(labels := list(filter(None, labels))) > 1:
+            yield f"The {part}s labelled {listed(labels)} are not data, and are left out."
+        elif labels:
+            yield f"The {part} labelled {labels[0]} is not data, and is left out."
         for total in self.totals:
-            label = total.label.partition("=")[0].strip()
-            yield f"The {part} labelled {label} is not data, and is left out."
             for variable in variables:
                 typed = stated_figure(variable.field.cell(total.row))
                 if total.adds and is_number(typed) and not variable.origin:
-                    sums = list(self._sums(variable, total))
+                    sums = list(addends(variable).sums(total.row))
                     if not any(agrees(typed, each) for each in sums):
                         right = to_digits(sums[len(sums) > 1 and total != self.totals[-1]], 20)
                         yield (
@@ -179,11 +183,14 @@ class Frame:
                             " Check that they are copied correctly."
                         )
 
-    def _unlabelled_total(self, columns: Mapping[str, Column], rows: Sequence[int]) -> Iterator[str]:
-        if len(columns) > 1 and 4 < len(rows) <= LONG and not self.totals:
-            lasts = [(column[len(rows) - 1], column.total()) for column in columns.values()]
-            if all(last and 2 * last == total for last, total in lasts):
-                yield "The last values equal the sums of the others, but are used as data. Remove any totals."
+    def _unlabelled_total(self, columns: Collection[Column], length: int) -> Iterator[str]:
+        if len(columns) < 2 or length < 4 or self.totals:
+            return
+        # Adding up a long column takes time, so first see whether its last value stands out.
+        if length > LONG and not all(abs(c[length - 1]) > 10 * abs(c[length // 2]) for c in columns):
+            return
+        if all(column[length - 1] and 2 * column[length - 1] == column.total() for column in columns):
+            yield "The last values equal the sums of the others, but are used as data. Remove any totals."
 
     def _dropped(self, missing: Mapping[str, Sequence[int]], count: int) -> Iterator[str]:
         if not count:
@@ -217,6 +224,10 @@ class Frame:
             model = " ~ ".join(self.names[:-3:-1])
             raise InputError(
                 f'Say which columns to use, with a model such as "{model}". They are {listed(self.names)}.'
+            )
+        if sum(map(is_number, names)) == 1 and not self.data.listed:
+            raise InputError(
+                f"The first row, {listed(names)}, could be names or data. Correct it, or put a line of names above it."
             )
         x, y = names[::-1] if meant("y", names[:1]) or meant("x", names[1:]) else names
         return (

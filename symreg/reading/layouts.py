@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from symreg.core.errors import InputError
-from symreg.reading.cells import counts_up, is_figure, is_summary, is_total, is_word
+from symreg.reading.cells import counts_up, is_figure, is_total, is_word, may_be_summary
 from symreg.reading.dialects import SAMPLE_LINES, SPACES, Row, usual
 from symreg.reading.numbers import quoted
 
@@ -25,7 +25,7 @@ class Layout:
     width: int
     dialect: str | None  # None for a workbook
     ignored: list[Row]  # titles and footnotes
-    sheet_note: str = ""
+    note: str = ""  # on the sheet chosen, or a guess made
 
     @property
     def notes(self) -> list[str]:
@@ -34,7 +34,10 @@ class Layout:
             notes = [
                 f"{len(self.ignored):,} lines are not read as data, the first being {_shown(self.ignored[0])}."
             ]
-        return [*filter(None, [self.sheet_note]), *notes]
+        return [*filter(None, [self.note]), *notes]
+
+    def short_lines(self, rows: list[Row]) -> list[int]:
+        return [row.line for row in rows if len(row.cells) < self.width and not is_total(row.cells[0])]
 
     def fitted(self, row: Row) -> list[str]:
         """A row's cells, as many as there are columns."""
@@ -83,6 +86,7 @@ class _Shape:
         self.numeric = _numeric_columns(
             [row for row in sample if self.is_substantial(row)][-SAMPLE_LINES // 2 :]
         )
+        self.cells = {cell for row in wide for cell in row.cells}
         self.numeric = self.numeric or _numeric_columns(typical if typical is with_figures else [])
 
     def is_substantial(self, row: Row) -> bool:
@@ -96,6 +100,12 @@ class _Shape:
 
     def is_all_words(self, row: Row) -> bool:
         return self.is_heading(row) and not any(map(is_figure, self._under_numbers(row)))
+
+    def holds_units(self, row: Row) -> bool:
+        return bool(self.numeric) and _is_units(row) and (self.is_all_words(row) or set(row.cells) == {"-"})
+
+    def repeats_a_word(self, row: Row) -> bool:
+        return len(set(cells := self._under_numbers(row))) == 1 < len(cells)
 
     def is_title(self, row: Row, dialect: str | None) -> bool:
         words = sum(map(is_word, row.cells))
@@ -132,7 +142,8 @@ def _header_place(rows: list[Row], shape: _Shape) -> int | None:
         elif not _CAPTION.match(" ".join(rows[place].cells)):
             break
     best = [i for i in headings if shape.is_all_words(rows[i])] or headings[:1]
-    best = [i for i in best if not _is_units(rows[i])] or best[:1]
+    # Neither units nor a first case of "absent, absent" are the names.
+    best = [i for i in best if not _is_units(rows[i]) and not shape.repeats_a_word(rows[i])] or best[:1]
     if len(shape.numeric) >= min(2, shape.filled):
         return best[-1] if best else None
     # With one column of numbers, a second row of words may be data with a stray word in it.
@@ -158,12 +169,21 @@ def _is_numbered_header(rows: list[Row]) -> bool:
 
 
 def _is_footnote(row: Row, above: Row, shape: _Shape, dialect: str | None) -> bool:
-    first = next(filter(None, row.cells))
-    if is_total(first) or is_summary(first):
+    place, first = next((place, cell) for place, cell in enumerate(row.cells) if cell)
+    if is_total(first) or may_be_summary(first):
         return False
+    in_place = row.line == above.line + 1 and len(row.cells) == shape.width and place not in shape.numeric
+    if in_place and row.filled == 1 and (first in shape.cells or re.fullmatch(r"\w[\w-]*(?: \w+)?", first)):
+        return False  # a case whose other values are missing
     apart = bool(shape.numeric) and row.line > above.line + 1 and shape.is_all_words(row)
     noted = is_word(first) and bool(_CAPTION.match(" ".join(row.cells))) and shape.is_heading(row)
     return shape.is_title(row, dialect) or apart or (noted and bool(shape.numeric))
+
+
+def is_comment(row: Row, width: int) -> bool:
+    if not row.cells[0].startswith("#") or sum(map(is_word, row.cells)) * 2 <= row.filled:
+        return False
+    return len(row.cells) != width or (row.cells[0].startswith("# ") and row.filled == 1 < width)
 
 
 def layout_of(rows: list[Row], dialect: str | None, name: str) -> Layout:
@@ -179,20 +199,22 @@ def layout_of(rows: list[Row], dialect: str | None, name: str) -> Layout:
     first = rows.index(top[place or 0])
     ignored += rows[:first]
     header, body = (None, rows[first:]) if place is None else (rows[first], rows[first + 1 :])
-    if header is None and (_is_numbered_header(body) or _is_short_header(body, dialect)):
+    if header is None and first and rows[first - 1].cells[:1] == [""] and len(rows[first - 1].cells) == 2:
+        header = ignored.pop()  # one name, beside a column of row names
+    elif header is None and (_is_numbered_header(body) or _is_short_header(body, dialect)):
         header, body = body[0], body[1:]
-    elif header and len(body) > 1 and shape.numeric and shape.is_all_words(body[0]) and _is_units(body[0]):
+    elif header and len(body) > 1 and shape.holds_units(body[0]):
         ignored.append(body.pop(0))
-    if comments := {
-        row.line for row in body if row.cells[0].startswith("#") and shape.is_title(row, dialect)
-    }:
-        ignored += [row for row in body if row.line in comments]
-        body = [row for row in body if row.line not in comments]
     width = usual(len(row.cells) for row in body[:SAMPLE_LINES]) or len(rows[first].cells)
+    note = ""
     if header:
-        header = _aligned(header, body, width, dialect)
+        header, given = _aligned(header, body, width, dialect), header
         width = len(header.cells)
-    return Layout(header, body, width, dialect, sorted(ignored))
+        if header != given and not is_word(body[0].cells[0]):
+            note = "The first line is one name short, so the numbers in the first column are read as names of the rows."
+    ignored += [row for row in body if is_comment(row, width)]
+    body = [row for row in body if not is_comment(row, width)]
+    return Layout(header, body, width, dialect, sorted(ignored), note)
 
 
 def _is_short_header(rows: list[Row], dialect: str | None) -> bool:

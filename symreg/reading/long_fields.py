@@ -153,6 +153,12 @@ def list_field(items: list[Any], what: str) -> Field:
 def array_field(values: Any, what: str) -> Field:
     """A numpy array, or a pandas or polars series."""
     kind = str(values.dtype).casefold()
+    if kind.startswith(("complex", "timedelta", "duration")):
+        raise InputError(
+            f"{what} has values of type {kind}. Convert them to real numbers, in a unit of your choice."
+        )
+    if kind.endswith("int128"):  # polars has these, and numpy does not
+        return list_field(values.to_list(), what)
     array = np.asanyarray(values.to_numpy() if hasattr(values, "to_numpy") else values)
     if array.ndim > 1 and array.size != len(array):
         raise InputError(f"{what}: give one list of values, not a table.")
@@ -170,6 +176,6 @@ def array_field(values: Any, what: str) -> Field:
             [moment.removesuffix(".000000").removesuffix("T00:00:00") for moment in written], codes
         )
     else:
-        field = list_field((array.astype(str) if array.dtype.kind in "Sm" else array).tolist(), what)
+        field = list_field((array.astype(str) if array.dtype.kind == "S" else array).tolist(), what)
     field.categorical = kind.startswith(("category", "categorical", "enum"))
     return field

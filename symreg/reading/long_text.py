@@ -14,10 +14,10 @@ import numpy as np
 from symreg.core.columns import Column
 from symreg.core.limbs import Array
 from symreg.core.progress import progress
-from symreg.reading.dialects import SPACES, split_rows, tidied, with_plain_line_ends
+from symreg.reading.dialects import SPACES, Row, split_rows, tidied, with_plain_line_ends
 from symreg.reading.digits import COMMA, MARKS, POINT, TWO_WAYS, Digits, exact_column, read_digits
 from symreg.reading.fields import Category, Field
-from symreg.reading.layouts import Layout
+from symreg.reading.layouts import Layout, is_comment
 from symreg.reading.long_fields import CodedField, as_rows, coded, spread, taken
 from symreg.reading.pages import Middle, record_end
 
@@ -79,6 +79,7 @@ class TextField(Field):
         kinds, marks = (POINT, COMMA, POINT | TWO_WAYS, COMMA | TWO_WAYS), flags & MARKS
         rows = [
             *spread(len(self)),
+            int(np.argmax(flags > 0)),
             int(np.argmax(digits > 0)),
             *(int(np.argmax(marks == kind)) for kind in kinds),
         ]
@@ -154,42 +155,74 @@ def _longest(cells: Array) -> int:
     return len(np.array([np.bitwise_or.reduce(word) for word in words.T]).tobytes().rstrip(b"\0"))
 
 
-def _split(text: str, first_line: int, layout: Layout, sizes: list[int]) -> tuple[list[Array], int]:
-    """The columns of a block, and the number of lines in it."""
-    assert layout.dialect
-    # numpy copies Latin-1 characters to bytes unchanged, so these arrive as UTF-8.
-    lines = (text if text.isascii() else text.encode().decode("latin-1")).split("\n")
-    # What numpy reads differently from the csv module: a space before a quote, or a line break inside quotes.
-    regular = '"' not in text or (layout.dialect == SPACES or f'{layout.dialect} "' not in text)
-    regular = regular and (text.isascii() or layout.dialect != SPACES)
-    pieces = _loaded(text, lines, layout.dialect, sizes) if regular else None
-    if pieces is not None and ('"' not in text or len(pieces[0]) == len(lines) - lines.count("")):
-        filled = pieces[0] != b""
-        if not filled.all():
-            filled = np.any([piece != b"" for piece in pieces], axis=0)
-            pieces = [piece[filled] for piece in pieces]
-        return pieces, len(lines) - 1
-    if len(lines) > _FEW_LINES and (half := record_end(text, 0, len(text) // 2, "\n")) < len(text):
-        # A few irregular lines must not slow the many round them.
-        upper, above = _split(text[:half], first_line, layout, sizes)
-        lower, below = _split(text[half:], first_line + above, layout, sizes)
-        return list(map(np.concatenate, zip(upper, lower, strict=True))), above + below
-    rows = [layout.fitted(row) for row in split_rows(text, layout.dialect, first_line, layout.width)]
-    return [piece_of([row[place] for row in rows]) for place in range(layout.width)], len(lines) - 1
+def _suits_numpy(text: str, dialect: str) -> bool:
+    """False for what `split_rows` would read differently: comments, rules, and quotes in odd places."""
+    if "#" in text and ("\n# " in text or text.startswith("# ")):
+        return False
+    if dialect in (SPACES, "|") and any(sign in text for sign in ("---", "===", "**", "─", "│")):
+        return False
+    if dialect == SPACES and not text.isascii():
+        return False
+    if '"' not in text:
+        return True
+    characters = np.frombuffer(text.encode(), np.uint8)
+    quote = characters == ord('"')
+    inner = ~(quote | (characters == ord(dialect)) | (characters == ord("\n")))
+    padded = dialect != SPACES and " " in text and f'{dialect} "' in text
+    return not padded and not np.any(quote[1:-1] & inner[:-2] & inner[2:])
 
 
-def long_fields(layout: Layout, middle: Middle) -> list[Field]:
-    """The layout's first rows, then the middle of the text, then its last rows."""
-    head = [layout.fitted(row) for row in layout.body if row.line < middle.first_line]
-    tail = [layout.fitted(row) for row in layout.body[len(head) :]]
-    columns = [[piece_of([row[place] for row in head])] for place in range(layout.width)]
-    sizes = [min(first.itemsize // 8 * 8 + 8, _WIDEST) for (first,) in columns]
-    line = middle.first_line
-    for start, end in progress(list(_blocks(middle)), "Reading"):
-        pieces, length = _split(with_plain_line_ends(middle.text[start:end]), line, layout, sizes)
-        line += length
-        for column, piece in zip(columns, pieces, strict=True):
+class Cutter:
+    """Cuts the middle of a text into columns, between the first rows and the last that its layout has."""
+
+    def __init__(self, layout: Layout, middle: Middle) -> None:
+        self._layout = layout
+        self._columns: list[list[Array]] = [[] for _ in range(layout.width)]
+        self._lines: list[Array] = []
+        self.short_lines: list[int] = []
+        self.comments: list[Row] = []
+        head = [row for row in layout.body if row.line < middle.first_line]
+        self._add_rows(head)
+        self._sizes = [min(first.itemsize // 8 * 8 + 8, _WIDEST) for (first,) in self._columns]
+        line = middle.first_line
+        for start, end in progress(list(_blocks(middle)), "Reading"):
+            line = self._add_text(with_plain_line_ends(middle.text[start:end]), line)
+        self._add_rows(layout.body[len(head) :])
+        self.fields: list[Field] = [TextField(pieces) for pieces in self._columns]
+        self.lines = as_rows(np.concatenate(self._lines))
+
+    def _add(self, pieces: list[Array], lines: Array) -> None:
+        self._lines.append(lines.astype(np.int32))
+        for column, piece in zip(self._columns, pieces, strict=True):
             column.append(piece)
-    return [
-        TextField([*column, piece_of([row[place] for row in tail])]) for place, column in enumerate(columns)
-    ]
+
+    def _add_rows(self, rows: list[Row]) -> None:
+        cells = list(map(self._layout.fitted, rows))
+        pieces = [piece_of([row[place] for row in cells]) for place in range(self._layout.width)]
+        self._add(pieces, np.array([row.line for row in rows]))
+
+    def _add_text(self, text: str, first_line: int) -> int:
+        """Returns the number of the next line."""
+        dialect, width = self._layout.dialect, self._layout.width
+        assert dialect
+        # numpy copies Latin-1 characters to bytes unchanged, so these arrive as UTF-8.
+        lines = (text if text.isascii() else text.encode().decode("latin-1")).split("\n")
+        pieces = _loaded(text, lines, dialect, self._sizes) if _suits_numpy(text, dialect) else None
+        numbers = np.arange(len(lines) - 1)
+        if pieces is not None and len(pieces[0]) != len(numbers):
+            numbers = np.flatnonzero([bool(line.strip()) for line in lines])
+        if pieces is not None and len(pieces[0]) == len(numbers):  # else there are line breaks inside quotes
+            if not (pieces[0] != b"").all():
+                filled = np.any([piece != b"" for piece in pieces], axis=0)
+                pieces, numbers = [piece[filled] for piece in pieces], numbers[filled]
+            self._add(pieces, numbers + first_line)
+        elif len(lines) > _FEW_LINES and (half := record_end(text, 0, len(text) // 2, "\n")) < len(text):
+            # A few irregular lines must not slow the many round them.
+            self._add_text(text[half:], self._add_text(text[:half], first_line))
+        else:
+            rows = split_rows(text, dialect, first_line, width)
+            self.comments += [row for row in rows if is_comment(row, width)]
+            rows = [row for row in rows if not is_comment(row, width)]
+            self.short_lines += self._layout.short_lines(rows)
+            self._add_rows(rows)
+        return first_line + len(lines) - 1

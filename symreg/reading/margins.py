@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from symreg.reading.cells import is_total
+from symreg.reading.cells import is_total, may_be_total
 
 Counts = list[list[int | None]]  # None for an empty cell
 
@@ -41,9 +41,12 @@ class Margins:
         """Takes the totals out, and says what was done and which of them are wrong."""
         rows, columns = _labelled_totals(self.rows), _labelled_totals(self.columns)
         across, down = _ends_in_sums(self.counts), _ends_in_sums(_turned(self.counts))
-        if across and not columns and (down or rows):
+        row_hint, column_hint = (bool(each and may_be_total(each[-1])) for each in (self.rows, self.columns))
+        # All over both the last row and the last column is a label, even if its figures are wrong.
+        both = row_hint and column_hint and min(len(self.counts), len(self.counts[0])) > 2
+        if not columns and (both or (across and (down or rows or column_hint))):
             columns = [len(self.counts[0]) - 1]
-        if down and not rows and columns:
+        if not rows and (both or (down and (columns or row_hint))):
             rows = [len(self.counts) - 1]
         if not rows and not columns:
             part = "column" if across else "row"

@@ -15,7 +15,9 @@ SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺"
 LOWERED = str.maketrans(SUPERSCRIPTS, "0123456789-+")
 
 _PLAIN_SIGNS = str.maketrans(
-    dict.fromkeys(DASHES, "-") | dict.fromkeys("\xa0\u2009\u202f", " ") | {"’": "'", "⁄": "/", "％": "%"}
+    dict.fromkeys(DASHES, "-")
+    | dict.fromkeys("\xa0\u2009\u202f", " ")
+    | dict(zip("’⁄％．，＋", "'/%.,+", strict=True))
 )
 _CURRENCY = r"(?:(?:US|[ACR])?\$|[£€₹¥₩₽₺₦₱]|Rs\.?|USD|EUR|GBP|INR|CHF)"
 _SIGN = rf"(?:(?P<sign>[-+]) ?)?(?:(?P<currency>{_CURRENCY}) ?(?(sign)|(?P<late_sign>-)?))?"
@@ -35,6 +37,7 @@ _FRACTION = re.compile(
     rf"{_SIGN}(?:(?P<whole>\d+) (?=\d+/)|(?P<before>\d+) ?(?=[¼-¾⅐-⅞]))?"
     rf"(?:(?P<top>\d+(?:\.\d+)?) ?/ ?(?P<bottom>\d+(?:\.\d+)?)|(?P<vulgar>[¼-¾⅐-⅞])){_UNIT}"
 )
+_THREE_AFTER_MARK = re.compile(r"[.,．，]\d{3}(?![\d.,])")
 
 
 class Figure(NamedTuple):
@@ -59,9 +62,13 @@ def as_typed(value: object, what: str) -> str:
         raise InputError(f"{what}: a number has more than the limit of {MOST_DIGITS:,} digits.") from None
 
 
+def _with_plain_signs(typed: str) -> str:
+    return typed if typed.isascii() else typed.translate(_PLAIN_SIGNS)
+
+
 def marks_of(typed: str) -> list[str]:
     """The decimal marks with which this is a number: "point", "comma", both or neither."""
-    plain = typed.translate(_PLAIN_SIGNS)
+    plain = _with_plain_signs(typed)
     marks = [mark for mark, pattern in _DECIMALS.items() if pattern.fullmatch(plain)]
     if "," in plain and plain[-4:-3] == "," and len(marks) == 2 and re.search("[$£₹¥]|Rs", plain):
         return ["point"]  # these currencies are not written with three places after a comma
@@ -69,12 +76,17 @@ def marks_of(typed: str) -> list[str]:
 
 
 def is_number(typed: str) -> bool:
-    return bool(marks_of(typed))
+    plain = _with_plain_signs(typed)
+    return bool(
+        _DECIMALS["point"].fullmatch(plain)
+        or _DECIMALS["comma"].fullmatch(plain)
+        or _FRACTION.fullmatch(plain)
+    )
 
 
 def reads_two_ways(typed: str) -> bool:
     """4,853 and 4.853 are each nearly 5 or nearly 5,000, according to the decimal mark."""
-    return ("," in typed or "." in typed) and "/" not in typed and len(marks_of(typed)) == 2
+    return bool(_THREE_AFTER_MARK.search(typed)) and "/" not in typed and len(marks_of(typed)) == 2
 
 
 def decimal_mark(
@@ -117,7 +129,7 @@ def decimal_mark(
 
 def figure_of(typed: str, mark: str, what: str) -> Figure:
     """Reads text whose decimal mark is settled."""
-    plain = typed.translate(_PLAIN_SIGNS)
+    plain = _with_plain_signs(typed)
     match = _DECIMALS[mark].fullmatch(plain) or _FRACTION.fullmatch(plain)
     if match is None:
         problem = f"{quoted(typed)} is not a number" if typed else "a number is missing"
@@ -200,6 +212,8 @@ def read_count(value: object, what: str, decimal: str | None = None) -> int:
         if reads_two_ways(figure.typed):
             advice += f" If it marks thousands, give --decimal {'point' if decimal == 'comma' else 'comma'}."
         raise InputError(f"{what}: {quoted(figure.typed)} is {kind}, and the test needs counts. {advice}")
+    if decimal is None and isinstance(value, str) and "." in figure.typed and reads_two_ways(figure.typed):
+        decimal_mark([figure.typed], lambda _: what, likely="comma")  # asks whether 1.000 is 1 or 1000
     if not 0 <= figure.value <= 10**18:
         raise InputError(f"{what}: a count must be from 0 to 10^18, not {quoted(figure.typed)}.")
     return figure.value.numerator

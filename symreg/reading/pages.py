@@ -6,12 +6,17 @@ from dataclasses import dataclass, replace
 from symreg.core.errors import InputError
 from symreg.reading.dialects import LISTS, Row, dialect_of, split_rows, with_plain_line_ends
 from symreg.reading.layouts import Layout, layout_of
+from symreg.reading.lists import read_items
 from symreg.reading.sources import Content, content_of, text_of
 
 MOST_COLUMNS = 20_000
 MOST_CELLS = 200_000_000
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_POINTS = re.compile(
+    r"[\s{\[]*+(?:\([^()\n]{3,80}+\)(?:[\s,;]|and)*+){2,}+[\s.}\]]*+"
+)  # (1, 2), (2, 5) and (3, 6)
+_SPARE = ",;\t \r\n"
 _BYTES_PER_CELL, _BYTES_PER_WORKBOOK = 40, 100_000
 _END_LINES = 300  # at each end of a long text: enough to see its titles, header, totals and footnotes
 
@@ -82,10 +87,16 @@ def read_page(source: object, sheet: object, in_parts: bool = False) -> tuple[La
 
         rows, note = workbook_rows(content, sheet)
         layout = layout_of(rows, None, name)
-        return replace(layout, sheet_note=note), None
+        return replace(layout, note=note), None
     if sheet is not None:
         raise InputError(f"--sheet chooses a sheet of a workbook, but {name} is text. Leave it out.")
     text = text_of(content)
+    if _POINTS.fullmatch(text):
+        text = "".join(
+            "\t".join(read_items(point, "A point")) + "\n" for point in re.findall(r"\((.*?)\)", text)
+        )
+    if not text[-_END_LINES:].strip(_SPARE):  # a spreadsheet's empty rows would hide the table's last ones
+        text = text[: text.find("\n", len(text.rstrip(_SPARE))) + 1 or len(text)]
     middle = _middle(text) if in_parts else None
     return text_layout(text, name, middle), middle
 
@@ -99,7 +110,7 @@ def raw_rows(source: Content, most_cells: int) -> list[list[str]] | None:
         return None
     layout, _ = read_page(source, None)
     table = [*filter(None, [layout.header]), *layout.body]
-    if layout.sheet_note or len(table) * layout.width > most_cells:
+    if layout.note or len(table) * layout.width > most_cells:
         return None
     if any(len(row.cells) < layout.width for row in table):
         return None

@@ -49,7 +49,10 @@ def content_of(source: object) -> Content:
     if isinstance(source, str) and ("\n" in source or "\r" in source):
         return Content(source.encode(errors="replace"), "the pasted text")
     if hasattr(source, "read"):
-        data = source.read()
+        try:
+            data = source.read()
+        except (OSError, ValueError) as error:  # closed, or opened with the wrong encoding
+            raise InputError(f"Cannot read the open file: {error}. Give its path instead.") from None
         return Content(data if isinstance(data, bytes) else data.encode(errors="replace"))
     if not isinstance(source, str | os.PathLike):
         raise InputError(
@@ -61,6 +64,8 @@ def content_of(source: object) -> Content:
     try:
         with open(os.path.expanduser(name), "rb") as file:
             return content_from(file, name)
+    except InputError:
+        raise
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or "it is not a valid path"
         raise InputError(f"Cannot read {name[:200]}: {reason}. Check the name and the folder.") from None
@@ -79,6 +84,10 @@ def content_from(file: BinaryIO, name: str = "the input") -> Content:
 
 
 def text_of(content: Content) -> str:
+    if (
+        content.data.isascii() and b"\0" not in content.data
+    ):  # saves an import, and a tenth of a long file's time
+        return content.data.decode("ascii")
     from charset_normalizer import from_bytes
 
     # A table has too few words to be judged as prose, so the first of these that decodes it is taken.
@@ -91,5 +100,7 @@ def text_of(content: Content) -> str:
         preemptive_behaviour=False,
     ).best()
     if found is None or "\0" in (text := str(found)):
-        raise InputError(f"{content.name} is not text or a workbook. Save it as CSV UTF-8 or as xlsx.")
+        raise InputError(
+            f"{content.name} is not a workbook, or text in a known encoding. Save it as CSV UTF-8 or as xlsx."
+        )
     return text

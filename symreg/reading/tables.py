@@ -1,6 +1,7 @@
 """Two-way tables: counts with their labels, and matrices."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
@@ -20,6 +21,10 @@ from symreg.reading.totals import stated_figure
 MOST_TABLE_CELLS = 250_000
 
 _RAW_DATA = "If each row is one subject, name the two columns to tabulate with --rows and --cols."
+_COUNT_NAME = re.compile(r"n|f|counts?|freq\w*\.?|number|observed", re.IGNORECASE)
+_CLASSIFIER = re.compile(r".+\\.+|age|year|dose|grade|score|rating|sex|gender|group|class", re.IGNORECASE)
+_CODES = {"", *"0123456789"}
+_MOST_LABELLED = 30  # rows; past that, labels are the subjects' names
 
 
 @dataclass(frozen=True)
@@ -54,9 +59,13 @@ def _typed_lines(text: str) -> list[str]:
     return text.split("\n")
 
 
-def _of_layout(layout: Layout) -> _Grid:
-    if layout.width * len(layout.body) > MOST_TABLE_CELLS:
+def _refuse_large(cells: int) -> None:
+    if cells > MOST_TABLE_CELLS:
         raise InputError(f"The table has more than the limit of {MOST_TABLE_CELLS:,} cells. {_RAW_DATA}")
+
+
+def _of_layout(layout: Layout) -> _Grid:
+    _refuse_large(layout.width * len(layout.body))
     for row in layout.body:
         if len(row.cells) != layout.width and (len(row.cells) < layout.width or layout.dialect == SPACES):
             _refuse_ragged([row.cells, [""] * layout.width], f"Line {row.line:,}")
@@ -75,13 +84,15 @@ def _refuse_ragged(rows: list[list[str]], first: str = "Row 1") -> None:
 
 
 def _of_frame(frame: Any) -> _Grid:
+    _refuse_large(len(frame) * len(frame.columns))
     if hasattr(frame, "get_columns"):  # polars
         return _Grid(
             [[cell_of(cell, "The table") for cell in row] for row in frame.rows()], list(frame.columns)
         )
     body = [[cell_of(cell, "The table") for cell in row] for row in frame.itertuples(name=None)]
     header = [cell_of(name, "The table") for name in (frame.index.name, *frame.columns)]
-    if type(frame.index).__name__ != "RangeIndex" or frame.index.name is not None:
+    numbered = type(frame.index).__name__ == "RangeIndex" or all(is_word(row[1]) for row in body if row[1:])
+    if not numbered or frame.index.name is not None:
         return _Grid(body, header, labelled=True, column_name=cell_of(frame.columns.name, "The table"))
     return _Grid(
         [row[1:] for row in body], None if type(frame.columns).__name__ == "RangeIndex" else header[1:]
@@ -98,7 +109,11 @@ def _of_rows(rows: list[list[str]]) -> _Grid:
 
 def _grid(table: Any, sheet: str | None) -> _Grid:
     if is_file(table):
-        return _of_layout(read_page(table, sheet)[0])
+        layout, middle = read_page(table, sheet, in_parts=True)
+        if middle:  # a million subjects are refused before they are cut into cells
+            _refuse_large(layout.width * layout.body[-1].line)
+            layout = text_layout(middle.text, "the table")
+        return _of_layout(layout)
     if isinstance(table, str):
         lines = _typed_lines(table)
         rows = [read_items(line, "--table") for line in lines if line.strip()]
@@ -118,6 +133,41 @@ def _grid(table: Any, sheet: str | None) -> _Grid:
         return _Grid(rows, ["", *map(str, names)] if names else None, labelled=True)
     given = values_of(table.tolist() if hasattr(table, "tolist") else table, "--table")
     return _of_rows([[cell_of(cell, "The table") for cell in values_of(row, "The table")] for row in given])
+
+
+def _with_labels_first(grid: _Grid) -> _Grid:
+    """Moves a column of labels that stands last, and takes a first row such as "Dose 10 20" for the header."""
+    if grid.header is None and len(grid.body) > 2 and _CLASSIFIER.fullmatch(grid.body[0][0]):
+        grid.header = grid.body.pop(0)
+    if not _has_row_labels(grid) and all(is_word(row[-1]) for row in grid.body):
+        for row in filter(None, [grid.header, *grid.body]):
+            row.insert(0, row.pop())
+    return grid
+
+
+def _is_long_form(grid: _Grid) -> bool:
+    if len(grid.body[0]) != 3 or any(is_word(row[2]) for row in grid.body):
+        return False
+    counted = grid.header is not None and bool(_COUNT_NAME.fullmatch(grid.header[2]))
+    repeated = len({row[0] for row in grid.body}) < len(grid.body)
+    return (counted and repeated) or all(is_word(row[1]) for row in grid.body)
+
+
+def _refuse_subjects(grid: _Grid, labelled: bool) -> None:
+    """Codes such as 0 and 1, with a row for each subject, would otherwise pass for counts."""
+    if grid.header is None:
+        return
+    labels = Counter(row[0] for row in grid.body if labelled and row[0] and not is_total(row[0]))
+    for label, times in labels.items():
+        if times > 1:
+            raise InputError(f"More than one row of the table is labelled {quoted(label)}. {_RAW_DATA}")
+    columns = list(map(set, zip(*grid.body, strict=True)))[labelled:]
+    coded = all(cell in _CODES for column in columns for cell in column)
+    least = _MOST_LABELLED if any(is_word(row[0]) for row in grid.body) else 6
+    if coded and len(grid.body) >= least and all(len(column) * 2 <= len(grid.body) for column in columns):
+        raise InputError(
+            f"The cells look like codes, not counts. {_RAW_DATA} If they are counts, give them without headings."
+        )
 
 
 def _has_row_labels(grid: _Grid) -> bool:
@@ -149,11 +199,11 @@ def read_count_table(table: object, sheet: str | None = None, decimal: str | Non
     grid = _grid(table, sheet)
     if not grid.body or not grid.body[0]:
         raise InputError('The table has no counts. Write its rows as in "30 20; 15 35".')
-    if len(grid.body) * len(grid.body[0]) > MOST_TABLE_CELLS:
-        raise InputError(f"The table has more than the limit of {MOST_TABLE_CELLS:,} cells. {_RAW_DATA}")
-    if len(grid.body[0]) == 3 and all(is_word(row[1]) and not is_word(row[2]) for row in grid.body):
+    _refuse_large(len(grid.body) * len(grid.body[0]))
+    if _is_long_form(grid):
         return _from_long_form(grid, decimal)
-    labelled = _has_row_labels(grid)
+    labelled = _has_row_labels(_with_labels_first(grid))
+    _refuse_subjects(grid, labelled)
     if labelled and len(grid.body[0]) == 1:
         raise InputError(
             'The table has no counts. Write its rows as in "30 20; 15 35". For a file, leave out --table.'
@@ -174,7 +224,7 @@ def read_count_table(table: object, sheet: str | None = None, decimal: str | Non
             if labels and all(map(is_number, labels)):
                 notes.append(f"The numbers in the first {part} are read as labels, not counts.")
     first = [row[0] or 0 for row in margins.counts]
-    if columns and not labelled and len(first) > 2 and first == sorted(set(first)):
+    if columns and not labelled and len(first) + len(columns) > 4 and first == sorted(set(first)):
         notes.append(f"{columns[0]} is read as counts. If it labels the rows, leave its heading empty.")
     row_name, _, column_name = (grid.header[0] if grid.header and labelled else "").partition("\\")
     return CountTable(

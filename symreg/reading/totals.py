@@ -1,23 +1,36 @@
 """Totals printed with the data: finding them, and checking them."""
 
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
+from functools import cache
 from typing import NamedTuple
 
-from symreg.core.columns import LONG
+from symreg.core.columns import LONG, Column
+from symreg.core.errors import InputError
 from symreg.core.numbers import Number
-from symreg.reading.cells import is_summary, is_total, is_word
+from symreg.reading.cells import is_summary, is_total, is_word, may_be_summary, may_be_total
 from symreg.reading.datasets import Dataset
-from symreg.reading.numbers import figure_of, marks_of
+from symreg.reading.fields import without
+from symreg.reading.numbers import figure_of, is_number, marks_of
+from symreg.reading.variables import Variable
 
-_LAST_ROWS = 6
-_LABEL_COLUMNS = 3
+_LAST_ROWS = 8
+_COLUMNS_SEARCHED = 20
+_SPREADSHEET_ERROR = Fraction(1, 10**12)  # its totals are added in floating point
 
 
 class Total(NamedTuple):
     row: int
     label: str
-    adds: bool  # False for a row of means and the like, which is left out unchecked
+    place: int  # the column that the label is in
+
+    @property
+    def adds(self) -> bool:
+        """False for a row of means and the like, which is left out unchecked."""
+        return may_be_total(self.label)
 
 
 def stated_figure(cell: str) -> str:
@@ -28,55 +41,109 @@ def stated_figure(cell: str) -> str:
 def agrees(typed: str, total: Number) -> bool:
     """Whether a printed total is right to the places that it shows, with either decimal mark."""
     figures = [figure_of(typed, mark, "The total") for mark in marks_of(typed)]
-    return any(abs(figure.value - total) * 2 <= (figure.last_place or 0) for figure in figures)
-
-
-def _sum_of(cells: Sequence[str]) -> Fraction:
-    return sum(
-        (figure_of(c, marks[0], "The data").value for c in cells if (marks := marks_of(c))), Fraction(0)
-    )
-
-
-def covered(total: Total, totals: Sequence[Total], length: int) -> list[range]:
-    """The rows that a total may be of: all the data, those since the total before, or those up to the next."""
-    before = max((other.row for other in totals if other.row < total.row), default=-1)
-    after = min((other.row for other in totals if other.row > total.row), default=length)
-    return [range(length), *filter(None, [range(before + 1, total.row), range(total.row + 1, after)])]
-
-
-def _adds_up(data: Dataset, total: Total, totals: Sequence[Total]) -> bool:
-    labelled = {other.row for other in totals}
     return any(
-        agrees(stated_figure(data.cell(place, total.row)), _sum_of([data.cell(place, row) for row in rows]))
-        for span in covered(total, totals, len(data))
-        if len(rows := [row for row in span if row not in labelled]) > 1
-        for place in range(len(data.names))
+        abs(figure.value - total)
+        <= (figure.last_place or Fraction(0)) / 2 + abs(figure.value) * _SPREADSHEET_ERROR
+        for figure in figures
     )
 
 
-def _label(data: Dataset, row: int) -> tuple[int, str]:
-    cells = [data.cell(place, row) for place in range(min(_LABEL_COLUMNS, len(data.names)))]
-    return next(
-        ((place, cell) for place, cell in enumerate(cells) if is_total(cell) or is_summary(cell)), (0, "")
-    )
+class Addends:
+    """A column's numbers without its totals, which stand in the rows `skipped`."""
+
+    def __init__(
+        self, variable: Variable, skipped: Sequence[int], read: Callable[[Sequence[int] | None], Column]
+    ) -> None:
+        self._skipped, self._length = skipped, len(variable.field)
+        kept, self._rows = without(self._length, [skipped, variable.missing(True)])
+        self.column = read(kept)
+        self._total = self.column.total()
+
+    def sums(self, row: int) -> Iterator[Number]:
+        """What a total in this row may be of: all the data, that since the total before, or that up to the next."""
+        yield self._total
+        place = bisect_left(self._skipped, row)
+        before = self._skipped[place - 1] if place else -1
+        after = self._skipped[place + 1] if place + 1 < len(self._skipped) else self._length
+        for ends in ((before, row), (row, after)):
+            span = range(*(bisect_left(self._rows, end + 1) for end in ends))
+            if 0 < len(span) < len(self.column):
+                yield self.column.take(span).total()
+
+
+def _labelled(data: Dataset, rows: Sequence[int], places: Sequence[int]) -> list[Total]:
+    cells = (Total(row, data.cell(place, row), place) for row in rows for place in reversed(places))
+    found = {
+        each.row: each
+        for each in cells
+        if each.label and (may_be_total(each.label) or may_be_summary(each.label))
+    }
+    return list(found.values())
+
+
+def _candidates(data: Dataset) -> tuple[list[Total], list[Total]]:
+    """The labelled rows among the data, and those that end it."""
+    length, places = len(data), range(min(_COLUMNS_SEARCHED, len(data.names)))
+    last = _labelled(data, range(max(0, length - _LAST_ROWS), length), places)
+    last = [total for i, total in enumerate(last) if total.row == length - len(last) + i]
+    if not last and length > 3 and not data.cell(0, length - 1) and data.cell(0, length - 2):
+        last = [Total(length - 1, "", 0)]
+    end = length - len(last)
+    if length <= LONG:
+        among = _labelled(data, range(end), places)
+    else:  # subtotals come with a grand total, so a long column is searched only then
+        place = last[0].place if last else 0
+        labels = {cell for cell in data.field(place).spellings if cell and may_be_total(cell)} if last else ()
+        rows = data.field(place).rows_of(labels) if labels else []
+        among = _labelled(data, [int(row) for row in rows if row < end], [place])
+    return [total for total in among if total.adds], last
 
 
 def find_totals(data: Dataset) -> list[Total]:
-    """Total can also be a category, as against Partial, so one that recurs or stands among the data must add up."""
-    length = len(data)
-    labels = {row: _label(data, row) for row in range(0 if length <= LONG else length - _LAST_ROWS, length)}
-    found = [Total(row, label, is_total(label)) for row, (_, label) in labels.items() if label]
-    end = length
-    while labels.get(end - 1, (0, ""))[1]:
-        end -= 1
+    """A label such as Total, All or Average can also be a category, so where there is doubt the figures decide."""
+    among, last = _candidates(data)
+    skipped = [total.row for total in among + last]
+    if not 0 < len(skipped) < len(data):
+        return []
 
-    def is_real(total: Total) -> bool:
-        place = labels[total.row][0]
-        if total.row >= end and len(data.field(place).rows_of({total.label})) == 1:
-            # Average may be a grade, so it counts only beside a total or where a number should be.
-            return total.adds or any(other.adds for other in found) or not is_word(data.cell(place, 0))
-        return total.adds and length <= LONG and _adds_up(data, total, found)
+    @cache
+    def addends(place: int) -> Addends | None:
+        variable = Variable(data.names[place], data.field(place), skipped, data.where)
+        with suppress(InputError):  # it is refused later, if the model uses it
+            return Addends(variable, skipped, lambda rows: variable.numbers(rows, None, lambda: "point"))
+        return None
 
-    real = {total.label for total in found[-2 * _LAST_ROWS :] if is_real(total)}
-    totals = [total for total in found if total.label in real]
-    return totals if len(totals) < length else []
+    def agreeing(total: Total) -> int:
+        """How many of the row's figures are right, or 0 unless that is most of them."""
+        verdicts = []
+        for place in range(min(_COLUMNS_SEARCHED, len(data.names))):
+            typed = stated_figure(data.cell(place, total.row))
+            if is_number(typed) and (found := addends(place)) and len(found.column) > 1:
+                mean = [found.column.total() / len(found.column)] if not total.adds else []
+                verdicts.append(any(agrees(typed, value) for value in mean or found.sums(total.row)))
+        return sum(verdicts) if sum(verdicts) * 2 > len(verdicts) else 0
+
+    def is_plainly(total: Total, after_another: bool) -> bool:
+        if not total.label or len(data.field(total.place).rows_of({total.label})) > 1:
+            return False
+        if is_total(total.label) or is_summary(total.label) or not is_word(data.cell(total.place, 0)):
+            return True
+        if total.label.casefold().startswith("average") and agreeing(total) > (len(data) < 8):
+            return True
+        extremes = {"min", "max"} <= {other.label[:3].casefold() for other in last}
+        return after_another or (extremes and total.label[:3].casefold() in ("min", "max"))
+
+    real: set[str] = set()
+    for total in last:
+        if is_plainly(total, bool(real)):
+            real.add(total.label)
+    doubtful = defaultdict(list)
+    for total in among + last:
+        if total.adds and total.label not in real:
+            doubtful[total.label].append(total)
+    real |= {
+        label
+        for label, rows in doubtful.items()
+        if sum(map(bool, map(agreeing, rows[-3:]))) * 2 >= len(rows[-3:])
+    }
+    return [total for total in among + last if total.label in real]

@@ -1,6 +1,7 @@
 """A column's cells given a meaning: numbers, dates or categories."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime, timedelta
 from fractions import Fraction
@@ -61,7 +62,10 @@ class Variable:
             figures += bool(is_figure(cell) or (measured and _WITH_UNIT.fullmatch(cell)))
             if figures >= _ENOUGH_NUMBERS:
                 return True
-        return figures * 2 >= min(len(self._present), _JUDGED_BY)
+        if figures * 2 >= min(len(self._present), _JUDGED_BY):
+            return True
+        others = {cell for cell in self._spellings if not is_number(cell)} if figures else None
+        return others is not None and len(self.field.rows_of(others)) * 2 < len(self.field)
 
     def missing(self, as_numbers: bool) -> Sequence[int]:
         among_numbers = as_numbers or self.is_numeric
@@ -132,13 +136,15 @@ class Variable:
     def categories(self, rows: Sequence[int] | None) -> Category:
         """Numbers are sorted by size, with 1 and 1.0 as one level; words are sorted as in a dictionary."""
         found = self.field.category(rows)
-        keys: Sequence[tuple[Fraction, str, str]] = [
-            (Fraction(0), folded(level), level) for level in found.levels
-        ]
-        if all("point" in marks_of(level) for level in found.levels):
-            keys = [(figure_of(level, "point", self.name).value, "", "") for level in found.levels]
+        keys: Sequence[tuple[Fraction, str, str]]
+        marks = ("point", "comma")
+        if mark := next((m for m in marks if all(m in marks_of(level) for level in found.levels)), None):
+            keys = [(figure_of(level, mark, self.name).value, "", "") for level in found.levels]
         else:
-            self._note_near_duplicates(found.levels)
+            # Levels that look the same are the same, however their accents and spaces are stored.
+            alike = [" ".join(unicodedata.normalize("NFKC", level).split()) for level in found.levels]
+            keys = [(Fraction(0), folded(level), level) for level in alike]
+            self._note_near_duplicates(sorted(set(alike)))
         spelled = dict(zip(reversed(keys), reversed(found.levels), strict=True))
         places = {key: place for place, key in enumerate(sorted(spelled))}
         return Category(
@@ -148,6 +154,11 @@ class Variable:
     def _note_near_duplicates(self, levels: Sequence[str]) -> None:
         seen: dict[str, str] = {}
         for level in levels:
-            if len(level) > 2 and (other := seen.setdefault(folded(level), level)) != level:
-                self.notes.append(f"In {self.name}, {other} and {level} are counted as different categories.")
+            # AA, Aa and aa are genotypes.
+            key = level if re.fullmatch(r"(?i)(?:([a-z])\1)+", level) else folded(level).rstrip(".")
+            if (other := seen.setdefault(key, level)) != level:
+                self.notes.append(
+                    f"In {self.name}, {quoted(other)} and {quoted(level)} are counted as different categories."
+                    " If they are the same, spell them alike."
+                )
                 return

@@ -28,12 +28,14 @@ def workbook_rows(content: Content, sheet: object) -> tuple[list[Row], str]:
     with _refusing_damage(content.name):
         if content.data.startswith(b"PK"):
             _check_size(content)
+        else:
+            _check_cells(content.name, _xls_area(content.data))
         book = CalamineWorkbook.from_filelike(io.BytesIO(content.data))
         names = book.sheet_names
         chosen = ""
         cells: Sequence[Sequence[object]] = []
         for name in names if sheet is None else [_sheet_name(str(sheet), names)]:
-            found = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            found = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
             is_table = sum(sum(cell != "" for cell in row) > 1 for row in found[:200]) > 1
             if is_table or not cells:
                 chosen, cells = name, found
@@ -90,12 +92,13 @@ def _check_size(content: Content) -> None:
                 raise InputError(too_large)
     if _repeated_text(parts) > MOST_UNPACKED:
         raise InputError(too_large)
-    if (
-        max(map(_xlsx_area, parts), default=0) > MOST_SHEET_CELLS
-        or sum(map(_ods_area, parts)) > MOST_SHEET_CELLS
-    ):
+    _check_cells(content.name, max([sum(map(_ods_area, parts)), *map(_xlsx_area, parts)]))
+
+
+def _check_cells(name: str, cells: int) -> None:
+    if cells > MOST_SHEET_CELLS:
         raise InputError(
-            f"A sheet of {content.name} spans more than the limit of {MOST_SHEET_CELLS:,} cells."
+            f"A sheet of {name} spans more than the limit of {MOST_SHEET_CELLS:,} cells."
             " Delete any stray cell far from the data, or save it as CSV."
         )
 
@@ -116,6 +119,13 @@ def _xlsx_area(part: bytes) -> int:
         rows, columns = max(rows, int(cell[2])), max(columns, int(cell[1], 36))
     letters = [(columns // 36**place) % 36 for place in range(7)]
     return rows * sum((letter - 9) * 26**place for place, letter in enumerate(letters) if letter)
+
+
+def _xls_area(data: bytes) -> int:
+    """By the record in which each sheet declares its last row and column."""
+    records = re.findall(rb"(?s)\0\x02\x0e\0..\0\0(..[\0\x01]\0).\0(.[\0\x01])\0\0", data)
+    sizes = ([int.from_bytes(size, "little") for size in record] for record in records)
+    return max((rows * columns for rows, columns in sizes), default=0)
 
 
 def _ods_area(part: bytes) -> int:
