@@ -10,9 +10,11 @@ A `Rewrite` changes part of a formula, wherever that part occurs. A function mak
 """
 
 import operator
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
+from fnmatch import translate
+from functools import cache
 from typing import Literal, TypeAlias
 
 from symreg.core.expressions import (
@@ -30,6 +32,8 @@ from symreg.core.work import Work
 
 Kind: TypeAlias = Literal["mistake", "slip", "convention", "route", "sideways"]
 Swaps: TypeAlias = dict[str, tuple[Expression, ...]]  # for each key, the formulas that may stand in
+
+_TABLE_KEYS = "*critical* *interval point_* p p_*"  # only these look anything up, so the rest need no search
 
 
 @dataclass(frozen=True)
@@ -102,12 +106,19 @@ def _held(form: Formulas, work: Work, among: Collection[str]) -> Iterator[Swaps]
         yield swaps
 
 
+@cache
+def _matcher(patterns: str) -> Callable[[str], object]:
+    return re.compile("|".join(map(translate, patterns.split()))).match
+
+
 def _rewrites(rewrite: Rewrite, work: Work, among: Collection[str]) -> Iterator[Swaps]:
-    old, new, patterns = formula(rewrite.old), formula(rewrite.new), rewrite.keys.split()
+    old, new = formula(rewrite.old), formula(rewrite.new)
+    tables = re.search(r"_(point|upper|lower)\(", rewrite.old) and rewrite.keys == "*"
+    matches = _matcher(_TABLE_KEYS if tables else rewrite.keys)
     needed = {name for name in names_in(old) if not name.startswith("_")}
-    for key in among if all(name in work for name in needed) else ():
+    for key in filter(matches, among) if all(name in work for name in needed) else ():
         quantity = None if key in work.given else work.sheet.get(key)
-        if quantity and quantity.formula and any(fnmatchcase(key, each) for each in patterns):
+        if quantity and quantity.formula:
             trees = (quantity.formula, *quantity.routes.values())
             if changed := tuple(other for tree in trees if (other := _rewritten(tree, old, new)) is not tree):
                 yield {key: changed}

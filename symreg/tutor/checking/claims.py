@@ -95,7 +95,9 @@ def _in_their_variables(answer: Answer, line: dict[str, Figure]) -> dict[str, Fi
 def _meant(answer: Answer, place: str, value: Figure | Bound) -> str:
     """A name that stands for two things, as `critical` does in a two-tailed χ² test, is the nearer one."""
     work = answer.work
-    others = ["p_G"] if (place, answer.based_on) == ("p", "p_G") else [f"{place}_low", f"unknown_{place}"]
+    others = [f"{place}_low", f"unknown_{place}"]
+    if (place, answer.based_on) == ("p", "p_G") and not value.fits(work.number("p")):
+        return "p_G"
     if not isinstance(value, Figure) or not work.defined(place):
         return place
     if place == "p" and work.defined("p_hat", "estimated") and value.fits(work.number("p_hat")):

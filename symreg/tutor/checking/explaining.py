@@ -180,8 +180,6 @@ class Explanation:
             )
         if not finding.causes and finding.manner not in ("coarse", "drifted"):
             yield text("The cause is not known: no rounding or common mistake gives this.")
-            if f"start_{self._claim.key}" in self._claim.work:
-                yield ("If you transformed the curve to a straight line, check with --linearize.",)
         if not self._hint:
             yield from self._correction(causes)
 

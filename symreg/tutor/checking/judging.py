@@ -225,6 +225,12 @@ class Judge:
                 self.own[other] = Own(held, behind)
             return
         self.findings[claim.key] = finding
+        if (
+            isinstance(held, Fraction)
+            and claim.work.sheet[claim.key].domain is Domain.COUNT
+            and not is_whole(held)
+        ):
+            return  # no table has a row for it
         if held is not None and (
             claim.key not in claim.work.given or self.methods.role(claim.key) != "fixed" or finding.in_error
         ):

@@ -24,7 +24,7 @@ from symreg.core.mistakes import Alternative, Swaps
 from symreg.core.numbers import Number
 from symreg.core.sheets import Domain, Quantity, Sheet
 from symreg.core.work import Value, Work
-from symreg.regression import mistakes as regression
+from symreg.regression import conventions as regression
 
 MOST_ROWS = 120  # nobody works a longer column by hand, so only its totals are followed
 PROPER = "′"  # ends the key of a quantity worked properly, where an alternative has taken its place

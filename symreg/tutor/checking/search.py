@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
 
-from symreg.regression.mistakes import DETOURS
+from symreg.regression.conventions import DETOURS
 from symreg.tutor.checking.calculator import Calculator, Ledger, Own, Step
 from symreg.tutor.checking.habits import Habit
 from symreg.tutor.checking.methods import PROPER, Method

@@ -8,6 +8,7 @@ from symreg.core.expressions import Call, Constant, Expression, formula
 from symreg.core.mistakes import Alternative
 from symreg.core.numbers import as_fraction
 from symreg.reading.claims import Figure
+from symreg.tutor.checking.calculator import Calculator
 from symreg.tutor.checking.habits import Rounding
 from symreg.tutor.checking.methods import Methods, Variant
 
@@ -55,7 +56,19 @@ def rows_left_out(methods: Methods, key: str) -> Iterator[Variant]:
                 yield from _variant(methods, ROW, key, formula("total - row", total=key, row=Constant(cell)))
 
 
-def in_step(methods: Methods, key: str, value: Fraction, places: int) -> Iterator[Variant]:
+def earlier(calculator: Calculator, keys: Sequence[str], places: int, in_digits: bool) -> Iterator[Variant]:
+    """The slips that could befall these unwritten steps. Swapped digits are so many that they need a long figure."""
+    methods = calculator.methods
+    for key in keys:
+        yield from rows_left_out(methods, key)
+    for key in keys:
+        value = calculator.exact(key) if methods.role(key) == "step" and methods.of(key) else None
+        if isinstance(value, Fraction) and value:
+            variants = _in_step(methods, key, value, places)
+            yield from (each for each in variants if in_digits or each.alternative is not DIGITS)
+
+
+def _in_step(methods: Methods, key: str, value: Fraction, places: int) -> Iterator[Variant]:
     """The slips that could befall `value`, the right figure for `key`, on its way into a later step."""
     yield from _variant(methods, SIGN, key, formula("-it", it=key))
     for shifted in ("10*it", "it/10"):

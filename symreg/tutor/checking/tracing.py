@@ -17,21 +17,22 @@ from symreg.tutor.checking import slips
 from symreg.tutor.checking.calculator import Calculator, Held, Own, Step
 from symreg.tutor.checking.claims import Claim, is_p_value
 from symreg.tutor.checking.findings import Cause
-from symreg.tutor.checking.habits import MOST_PLACES, Habit, Habits
+from symreg.tutor.checking.habits import MOST_PLACES, Habit, Habits, Rounding
 from symreg.tutor.checking.methods import Variant
 from symreg.tutor.checking.odds import Odds
 from symreg.tutor.checking.search import Search
 
 # Each line of enquiry gets this much of the calculator's effort. Once a page has taken `_THOROUGH_EFFORT`,
 # which needs figures that nothing explains, each gets a share of that.
-_LIKELY_EFFORT, _UNLIKELY_EFFORT, _MISTAKE_EFFORT = 12_000, 4_000, 10_000
-_THOROUGH_EFFORT, _LATER_SHARE = 24_000, 4
+_LIKELY_EFFORT, _UNLIKELY_EFFORT, _MISTAKE_EFFORT = 8_000, 3_000, 8_000
+_THOROUGH_EFFORT, _LATER_SHARE = 14_000, 5
 
 # An odd way of rounding is believed if the figure is this near the truth, or else at these odds.
 _NEAR = Fraction(1, 500)
 _ROUNDING_CHANCE, _SLIP_CHANCE = Fraction(1, 80), Fraction(1, 20)
 
-_ROUNDING_REACH = Fraction(1, 5)  # how near a mistake must come before rounding is tried with it
+# Rounding is tried with a mistake that comes this near by itself: the second where rounding matters much.
+_ROUNDING_REACH, _WIDEST_REACH = 0.02, 0.2
 _TELLING_DIGITS = 3  # fewer could come from almost any slip in an earlier step
 
 T = TypeVar("T")
@@ -60,6 +61,7 @@ class Trace:
         usual = Counter(each.places for each in shown if each.places and 2 <= each.places <= MOST_PLACES)
         self._page_places = [places for places, _ in usual.most_common(1)]
         self._haste = _LATER_SHARE if calculator.effort > _THOROUGH_EFFORT else 1
+        self._drift = 0.0  # the most that rounding has moved the value, as a share of it
         self._best: tuple[int, Step] | None = None  # for a column: the working that gives most of its cells
 
     def _steps(self, habit: Habit, variant: Variant | None = None) -> Iterator[Step]:
@@ -125,10 +127,17 @@ class Trace:
             return None
         digits = 0 if self._from_table else max(figure.digits for figure in self._figures)
         habits = self._habits.likely(self._likely_places, digits)
-        step = self._first(chain.from_iterable(map(self._steps, self._within(_LIKELY_EFFORT, habits))))
+        steps = chain.from_iterable(map(self._steps, self._within(_LIKELY_EFFORT, habits)))
+        step = self._first(map(self._with_drift_noted, steps))
         said = self._claim.value
         if step is None and isinstance(said, Figure):
             return next((each for each in self._plain if _is_cut(said, each)), None)
+        return step
+
+    def _with_drift_noted(self, step: Step) -> Step:
+        meant = self._plain[0].value if self._plain else None
+        if isinstance(step.value, Fraction) and isinstance(meant, Fraction) and meant:
+            self._drift = max(self._drift, float(min(abs(step.value / meant - 1), Fraction(1))))
         return step
 
     def by_unlikely_rounding(self) -> Step | None:
@@ -191,12 +200,12 @@ class Trace:
         All are tried without rounding, by the sheet's own route and then by others. Rounding costs more,
         so it goes first to those that came nearest.
         """
-        proper = {id(step.value) for step in self._plain}
+        proper = {_identity(step.value) for step in self._plain}
 
         def owed(variant: Variant, habit: Habit) -> Iterator[Step]:
             for step in self._steps(habit, variant):
                 uses_borrowed = borrowed and any(each.key in borrowed for each in step.story())
-                if id(step.value) not in proper and (step.departs or uses_borrowed):
+                if _identity(step.value) not in proper and (step.departs or uses_borrowed):
                     if odds:
                         odds.note(step.value)
                     yield step
@@ -210,13 +219,15 @@ class Trace:
         gaps = dict.fromkeys(variants, inf)
         for any_route in (False,) if odds else (False, True):
             for variant in self._within(_MISTAKE_EFFORT // (2 if any_route else 1), gaps):
+                if odds and odds.exceed(_SLIP_CHANCE):
+                    return []
                 if variant.alternative.id not in causes:
                     steps = list(owed(variant, Habit(any_route=any_route)))
                     note(variant, steps)
                     gaps[variant] = min([gaps[variant], *(self._gap(step.value) for step in steps)])
-        near = sorted(
-            (variant for variant, gap in gaps.items() if gap <= _ROUNDING_REACH), key=gaps.__getitem__
-        )
+        reach = _WIDEST_REACH if self._from_table or isinstance(self._claim.value, tuple) else _ROUNDING_REACH
+        reach = min(reach + 3 * self._drift, _WIDEST_REACH)
+        near = sorted((variant for variant, gap in gaps.items() if gap <= reach), key=gaps.__getitem__)
         places = self._likely_places if self._from_table else self._likely_places[:1] + self._page_places
         habits = list(self._habits.plain(list(dict.fromkeys(places))))
         rounds = [replace(habit, any_route=False) for habit in habits], habits
@@ -254,10 +265,15 @@ class Trace:
         meant = self.meant()
         if causes or not isinstance(said, Figure) or said.digits < _TELLING_DIGITS:
             return causes
-        if not meant or not isinstance(meant.value, Fraction):
+        if not meant or not isinstance(meant.value, Fraction) or self._haste > 1:
             return []
         odds = Odds(said, meant.value)
-        causes = self.under(self._earlier_slips(unwritten[1:], said.digits > _TELLING_DIGITS), odds=odds)
+        causes = self.under(
+            slips.earlier(
+                self._calculator, unwritten[1:], self._likely_places[0], said.digits > _TELLING_DIGITS
+            ),
+            odds=odds,
+        )
         return [] if odds.exceed(_SLIP_CHANCE) else causes
 
     def _slips_in_figures(self) -> list[Alternative]:
@@ -278,18 +294,10 @@ class Trace:
         each = [slips.in_figure(cell, [value]) for cell, value in pairs if isinstance(value, Fraction)]
         return list(dict.fromkeys(chain(*each))) if all(each) else []
 
-    def _earlier_slips(self, keys: Sequence[str], in_digits: bool) -> Iterator[Variant]:
-        for key in keys:
-            yield from slips.rows_left_out(self._methods, key)
-        for key in keys:
-            value = (
-                self._calculator.exact(key)
-                if self._methods.role(key) == "step" and self._methods.of(key)
-                else None
-            )
-            if isinstance(value, Fraction) and value:
-                variants = slips.in_step(self._methods, key, value, self._likely_places[0])
-                yield from (each for each in variants if in_digits or each.alternative is not slips.DIGITS)
+
+def _identity(value: Held) -> object:
+    """A table is read to fewer bits than the right value has, so one value may come in two forms."""
+    return id(value) if isinstance(value, Column) else Rounding(10, significant=True).apply(value)
 
 
 def _is_cut(figure: Figure, step: Step) -> bool:

@@ -16,6 +16,7 @@ PROBLEMS = {
     "plane": lambda: symreg.regress("y ~ u + v", data=PLANE),
     "origin": lambda: symreg.regress("y ~ 0 + x", **GROWTH),
     "growth": lambda: symreg.regress("y = a*exp(b*x)", **GROWTH, linearize=True),
+    "direct": lambda: symreg.regress("y = a*exp(b*x)", **GROWTH),
     "power": lambda: symreg.regress("y = a*x^b", **GROWTH, linearize=True),
     "logs": lambda: symreg.regress("log(y) ~ x", **GROWTH, at=6),
     "trend": lambda: symreg.regress(

@@ -1,6 +1,6 @@
 """How well simulated students are marked.
 
-python -m tests.tutor.checking.simulation --trials 600 --seed 101
+python -m tests.tutor.checking.simulation --trials 960 --seed 101
 """
 
 import argparse
@@ -88,7 +88,6 @@ def with_fault(problem, rng, slip):
         raise SpoiltPageError
     if any(figure != figure for figure in student.page.values()):  # scipy's answer to impossible df
         raise SpoiltPageError
-    problem.note = student.mistake or "slip", key
     return student, honest
 
 
@@ -186,7 +185,7 @@ def simulate(trials, seed):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=600, help="for each row")
+    parser.add_argument("--trials", type=int, default=960, help="for each row")
     parser.add_argument("--seed", type=int, default=101)
     options = parser.parse_args()
     shares, times = simulate(options.trials, options.seed)

@@ -122,6 +122,7 @@ CONVENTIONS = [
     ("t approximation", "ranks", "p", stats.spearmanr(range(7), [2, 1, 4, 3, 7, 5, 6]).pvalue),
     ("about the mean", "origin", "r2", 1 - (1666.23 - 285.9**2 / 55) / (1666.23 - 68.7**2 / 5)),
     ("half-integers", "trend", "b1", 50 / 17.5),
+    ("straight line", "direct", "a", exp(LOG_LINE.intercept)),
     ("other base", "growth", "b1", LOG_LINE.slope * log10(exp(1))),
     ("original variables", "logs", "y_hat", exp(LOG_LINE.intercept + 6 * LOG_LINE.slope)),
 ]
