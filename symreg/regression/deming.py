@@ -111,7 +111,8 @@ def _write_inference(page: Page, problem: LineProblem) -> None:
         parameter = maths(f"β_{key[1]}")
         page.section(f"{inference_title(page, key)} for the {name}")
         write_t_test(page, key, parameter, problem.tail, with_error=False)
-        write_interval(page, f"ci_{key}", problem.tail, (parameter,))
+        if page.wants(f"ci_{key}_low ci_{key}_high"):
+            write_interval(page, f"ci_{key}", problem.tail, (parameter,))
 
 
 def _scatter(work: Work, problem: LineProblem) -> ScatterPlot:

@@ -1,7 +1,7 @@
 """The formulas of correlation. Pearson's r itself is `regression.formulas.CORRELATION`."""
 
 from collections.abc import Sequence
-from functools import reduce
+from functools import cache, reduce
 
 from symreg.core.expressions import Binary, Expression, formula
 from symreg.core.sheets import Domain, Quantity, Sheet, define
@@ -150,10 +150,15 @@ def subscripted(key: str) -> str:
 
 def partial_correlation(first: int, second: int, held: Sequence[int] = ()) -> Sheet:
     """One correlation and those of lower order that it rests on. Those of order 0 have no formula."""
-    key, (i, j) = partial_key(first, second, held), sorted((first, second))
+    return _partial_correlation(min(first, second), max(first, second), tuple(sorted(held)))
+
+
+@cache  # each order rests on three of the order below, most of which are shared
+def _partial_correlation(i: int, j: int, held: tuple[int, ...]) -> Sheet:
+    key = partial_key(i, j, held)
     if not held:
         return Sheet(define(key, subscripted(key), f"correlation of variables {i} and {j}", domain=BETWEEN))
-    *rest, last = sorted(held)
+    *rest, last = held
     pairs = {"a": (i, j), "b": (i, last), "c": (j, last)}
     parts = {name: partial_key(*pair, rest) for name, pair in pairs.items()}
     return Sheet(

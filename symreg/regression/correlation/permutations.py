@@ -2,15 +2,17 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from symreg.core.progress import progress
 from symreg.core.significance import Tail
 
 
-def product_counts(first: Sequence[int], second: Sequence[int]) -> dict[int, int]:
+@lru_cache(maxsize=16)  # every pair of several judges has the same distribution, unless there are ties
+def product_counts(first: tuple[int, ...], second: tuple[int, ...]) -> Mapping[int, int]:
     """How many of the n! pairings give each value of Σab.
 
     The b's are dealt to the a's from the largest a down. Summing by parts, Σab grows at each stage by the gap
@@ -56,7 +58,7 @@ class Distribution:
         x, y = ([int(2 * rank) - len(ranks) - 1 for rank in ranks] for ranks in (rank_x, rank_y))
         self._tail = tail
         self._counts: Counter[Fraction | int] = Counter()  # by four times the distance towards H₁
-        for total, count in product_counts(x, y).items():
+        for total, count in product_counts(tuple(sorted(x)), tuple(sorted(y))).items():
             self._counts[self._distance(total)] += count
         self._observed = sum(a * b for a, b in zip(x, y, strict=True))
 

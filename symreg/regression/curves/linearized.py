@@ -54,7 +54,7 @@ def fit_linearized(problem: CurveProblem) -> Answer:
     try:
         work = linearized_work(problem, line)
     except InputError as error:
-        raise InputError(f"{error} Leave out --linearize to fit the curve directly.") from None
+        raise InputError(f"{error} Or leave out --linearize to fit the curve directly.") from None
     return Answer(
         "Fitting a curve by way of a straight line",
         work,

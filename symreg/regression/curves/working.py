@@ -282,7 +282,8 @@ def _write_errors(page: Page, problem: CurveProblem, minimum: Minimum) -> None:
     page.work_out(*errors)
     page.section("Confidence intervals")
     for name, key in keys.items():
-        write_interval(page, f"ci_{key}", problem.tail, (variable(name),))
+        if page.wants(f"ci_{key}_low ci_{key}_high"):
+            write_interval(page, f"ci_{key}", problem.tail, (variable(name),))
     for name, key in keys.items():
         asked = page.wants(f"t_{key}") if page.find else problem.tail != "two" and not problem.nulls
         if asked or name in problem.nulls:

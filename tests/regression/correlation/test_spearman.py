@@ -41,7 +41,7 @@ def test_counts_are_those_of_brute_force(seed):
     rng = random.Random(seed)
     n = rng.randint(1, 6)
     a, b = ([rng.randint(-3, 4) * step for _ in range(n)] for step in (2, 3))
-    assert product_counts(a, b) == Counter(int(np.dot(a, order)) for order in permutations(b))
+    assert product_counts(tuple(a), tuple(b)) == Counter(int(np.dot(a, order)) for order in permutations(b))
 
 
 @pytest.mark.parametrize("seed", range(18))

@@ -67,6 +67,13 @@ def test_the_direct_fit_has_the_smaller_sum():
     assert symreg.regress("y = a*b^x", x=X, y=Y)["SSE"] < by_logs["SSE"]
 
 
+def test_the_direct_fit_knows_the_answer_by_logarithms():
+    slope, intercept = np.polyfit(X, np.log(Y), 1)
+    claims = {"a": f"{np.exp(intercept):.4f}", "b": f"{slope:.4f}"}
+    marked = symreg.regress("y = a*exp(b*x)", x=X, y=Y).check(claims).to_dict()["check"]["claims"]
+    assert [marked[key]["verdict"] for key in "ab"] == ["convention"] * 2
+
+
 def test_the_printed_curve_gives_the_fitted_values_in_calendar_years():
     solution = symreg.regress("y = a*b^x", x=X + 2000, y=Y, linearize=True)
     base = " ".join(str(solution).split()).partition("The fitted curve is")[2].partition("^x")[0].split()[-1]
