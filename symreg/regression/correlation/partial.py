@@ -74,7 +74,6 @@ def _sums_sheet(size: int) -> Sheet:
 
 def _sheet(size: int, question: Question) -> Sheet:
     others, sums = _held(size, 1), _sums_sheet(size)
-    partials = [partial_key(1, j, _held(size, 1, j)) for j in others]
     correlations = (
         formulas.THREE_VARIABLES
         if size == 3
@@ -83,9 +82,14 @@ def _sheet(size: int, question: Question) -> Sheet:
             formulas.multiple_correlation(1, others),
         )
     )
+    return Sheet(sums, correlations.without(*sums), inference_sheet(size, question))
+
+
+def inference_sheet(size: int, question: Question) -> Sheet:
+    """All that follows from n, k and the partial and multiple correlations of variable 1."""
+    others = _held(size, 1)
+    partials = [partial_key(1, j, _held(size, 1, j)) for j in others]
     return Sheet(
-        sums,
-        correlations.without(*sums),
         define(
             "r2",
             "R^2",
@@ -137,10 +141,10 @@ def _write(page: Page, names: list[Math], question: Question) -> None:
         page.work_out(*(multiple_key(i, _held(size, i)) for i in _held(size, 1)))
     write_explained(page, "regression on the others", (names[0],))
     if work.defined("r2"):
-        _write_tests(page, names, question)
+        write_tests(page, names, question)
 
 
-def _write_tests(page: Page, names: list[Math], question: Question) -> None:
+def write_tests(page: Page, names: list[Math], question: Question) -> None:
     work, size = page.work, len(names)
     if work.number("n") <= size:
         page.say("There are no more rows than variables, so there are no tests.")

@@ -48,7 +48,7 @@ def correlate_ranks(
         _write_coefficient(page, question, items)
         if items is None:
             write_scatter(page, x, y, question)
-        _write_test(page, question)
+        write_test(page, question)
 
     return Answer("Spearman's rank correlation", work, write, "p", ("spearman",))
 
@@ -68,7 +68,7 @@ def correlate_judges(columns: Mapping[str, Column], question: Question, test: st
             own.section("{x} and {y}", part=True, x=variable(pair.x_name), y=variable(pair.y_name))
             write_names(own, pair)
             _write_coefficient(own, pair, None)
-            _write_test(own, pair)
+            write_test(own, pair)
         if page.find is None and (
             rhos := {end: work.number("rho") for end, work in works.items() if work.defined("rho")}
         ):
@@ -198,7 +198,7 @@ def _write_ties(page: Page, key: str) -> None:
     page.add(replace(spelled, links=(("=", general), *spelled.links), key=about), about)
 
 
-def _write_test(page: Page, question: Question) -> None:
+def write_test(page: Page, question: Question) -> None:
     work = page.work
     if not work.defined("rho"):
         return
