@@ -10,6 +10,7 @@ from symreg.core.limbs import COARSE_BITS, Array, Binary, Listed, Scaled
 from symreg.core.polynomial_columns import LongColumn, listed_column
 
 _PIECE = 1 << 15  # rows checked at once, which stay in cache
+_FIRST_FEW = 8
 _SAMPLE = 64
 _EXACT_TENS = 22  # the largest power of ten that a double holds exactly
 _WIDEST_EXPONENT = 450
@@ -52,8 +53,8 @@ def _as_doubles(values: Array) -> Array:
 
 
 def _places(values: Array) -> int:
-    """The decimal places that these need."""
-    return max(len(np.format_float_positional(value).partition(".")[2]) for value in values[:_SAMPLE])
+    """The decimal places that the first few need."""
+    return max(len(np.format_float_positional(value).partition(".")[2]) for value in values[:_FIRST_FEW])
 
 
 def _fixed_decimals(values: Array) -> Column | None:

@@ -15,6 +15,7 @@ Vector: TypeAlias = Sequence[Number]
 Rows: TypeAlias = Sequence[Vector]
 
 _MOST_WITHOUT_FLINT = 16  # rows
+_MOST_BITS_WITHOUT_FLINT = 15_000  # in all the entries, as in ten columns of full doubles
 _MOST_EXACT_INVERSE = 600_000  # bits in all the entries of an inverse that is still quick to find
 
 
@@ -116,11 +117,12 @@ def _reduced(matrix: Rows) -> list[list[Number]]:
 
 def _reduced_whole(rows: list[list[int]]) -> list[list[Number]]:
     """Bareiss's elimination, whose divisions are all exact, so that no fraction is formed until the end."""
-    if len(rows) > _MOST_WITHOUT_FLINT:
+    bits = max(abs(entry) for row in rows for entry in row).bit_length()
+    if len(rows) > _MOST_WITHOUT_FLINT or len(rows) ** 2 * bits > _MOST_BITS_WITHOUT_FLINT:
         import flint
 
         scaled, divisor, count = flint.fmpz_mat(rows).rref()
-        return [[Fraction(int(entry), int(divisor)) for entry in row] for row in scaled.tolist()[:count]]
+        return _divided([list(map(int, row)) for row in scaled.tolist()[:count]], int(divisor))
     count, divisor = 0, 1
     for column in range(len(rows[0])):
         if (position := next((i for i in range(count, len(rows)) if rows[i][column]), None)) is None:
@@ -132,7 +134,12 @@ def _reduced_whole(rows: list[list[int]]) -> list[list[Number]]:
         ]
         rows.insert(count, pivot)
         count, divisor = count + 1, lead
-    return [[Fraction(entry, divisor) for entry in row] for row in rows[:count]]
+    return _divided(rows[:count], divisor)
+
+
+def _divided(rows: list[list[int]], divisor: int) -> list[list[Number]]:
+    zero = Fraction(0)
+    return [[Fraction(entry, divisor) if entry else zero for entry in row] for row in rows]
 
 
 def _ball_inverse(matrix: Rows) -> list[list[Number]] | None:
@@ -143,9 +150,10 @@ def _ball_inverse(matrix: Rows) -> list[list[Number]] | None:
     exact = flint.fmpq_mat(
         [[flint.fmpq(e.numerator, e.denominator) for e in row if isinstance(e, Fraction)] for row in matrix]
     )
-    for precision in (bits + 64, 4 * bits):
+    identity = flint.arb_mat(exact**0)
+    for precision, algorithm in ((bits + 80, "lu"), (4 * bits, "precond")):
         with flint.ctx.workprec(precision):
-            balls = flint.arb_mat(exact).inv(nonstop=True).tolist()
+            balls = flint.arb_mat(exact).solve(identity, nonstop=True, algorithm=algorithm).tolist()
         if all(ball.rel_accuracy_bits() >= bits for row in balls for ball in row):
             middles = [[map(int, ball.mid().man_exp()) for ball in row] for row in balls]
             return [[Approx(libmp.from_man_exp(*middle, bits, "n")) for middle in row] for row in middles]

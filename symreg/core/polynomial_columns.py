@@ -33,17 +33,19 @@ _EXACT_BITS = 2400  # cells that would need a longer denominator are rounded to 
 _EXACT_SQUARE_BITS = 2500  # in all the terms of a square; past this, one rounded column is quicker
 _FLOAT_ERROR = 2.0**-50
 
+_BOUND, _SERIAL = attrgetter("bound"), attrgetter("serial")
+
 
 def _merged(left: Monomial, right: Monomial) -> Monomial:
-    return tuple(sorted(left + right, key=attrgetter("serial")))
+    return tuple(sorted(left + right, key=_SERIAL))
 
 
 def _serials(monomial: Monomial) -> tuple[int, ...]:
-    return tuple(factor.serial for factor in monomial)
+    return tuple(map(_SERIAL, monomial))
 
 
 def _bound(monomial: Monomial) -> int:
-    return math.prod(factor.bound for factor in monomial)
+    return math.prod(map(_BOUND, monomial))
 
 
 def _totals(monomials: Iterable[Monomial], length: int) -> dict[Monomial, int]:
@@ -95,7 +97,7 @@ def as_long(column: Column) -> LongColumn:
 
 class LongColumn(Column):
     def __init__(self, terms: Mapping[Monomial, Number], length: int) -> None:
-        self._terms = {monomial: factor for monomial, factor in terms.items() if factor and _bound(monomial)}
+        self._terms = {term: factor for term, factor in terms.items() if factor and all(map(_BOUND, term))}
         self._length = length
 
     def __len__(self) -> int:
@@ -139,7 +141,8 @@ class LongColumn(Column):
         return self._total(_totals(self._terms, self._length))
 
     def _total(self, totals: Mapping[Monomial, int]) -> Number:
-        return sum((factor * totals[term] for term, factor in self._terms.items()), Fraction(0))
+        first, *rest = [factor * totals[term] for term, factor in self._terms.items()] or [Fraction(0)]
+        return sum(rest, first)
 
     def _rough(self) -> tuple[Floats, float]:
         """The cells in floating point, and a bound on their error."""
@@ -168,7 +171,7 @@ class LongColumn(Column):
         if len(rows) <= LONG:
             return super().take(rows)
         chosen = np.arange(rows.start, rows.stop, rows.step) if isinstance(rows, range) else np.asarray(rows)
-        parts = sorted({part for term in self._terms for part in term}, key=attrgetter("serial"))
+        parts = sorted({part for term in self._terms for part in term}, key=_SERIAL)
         taken = {part: part.take(chosen) for part in parts}
         return LongColumn(
             {tuple(taken[p] for p in term): factor for term, factor in self._terms.items()}, len(rows)

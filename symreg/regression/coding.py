@@ -217,7 +217,7 @@ def write_decoded_line(page: Page, x: Code, y: Code, keys: tuple[str, str] = ("b
 
 def _unscaled(x: Code, y: Code) -> bool:
     """Whether the decoded line has the coded one's own coefficients."""
-    return (x.origin, x.unit, y.origin, y.unit) == (0, 1, 0, 1)
+    return all(not code.origin and code.unit == 1 for code in (x, y))
 
 
 def _slip(value: Number, style: Style, extra: int) -> Number:

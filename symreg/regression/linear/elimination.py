@@ -6,6 +6,7 @@ from fractions import Fraction
 from symreg.core.expressions import Binary, Constant, Expression, Name
 from symreg.core.markup import maths, text
 from symreg.core.maths import Math
+from symreg.core.matrices import Rows
 from symreg.core.numerals import constant, to_digits
 from symreg.core.page import Page
 from symreg.regression.inference import LONGEST_SUM, linear_equation
@@ -55,17 +56,19 @@ def _for_unknown(row: list[Fraction], place: int, keys: list[str]) -> Expression
     return Binary("/", right, Constant(row[place]))
 
 
+def _short(equations: Rows) -> bool:
+    return all(to_digits(entry, LONGEST_SUM).exact for row in equations for entry in row)
+
+
 def write_elimination(page: Page, problem: LinearProblem) -> None:
     """Where the exact equations would be too long to copy, the same steps are taken by formula instead."""
     keys = [each.key for each in problem.coefficients]
     sums = problem.design.products[:-1]
     system = [[entry for entry in row if isinstance(entry, Fraction)] for row in sums]
-    exact = (
-        problem.method != "deviations" and len(keys) > 1 and list(map(len, system)) == list(map(len, sums))
-    )
+    exact = problem.method != "deviations" and len(keys) > 1 and _short(sums)
     made, pivots = _steps(system) if exact else ([], [])
     equations = [*system, *(row for row, _ in made)]
-    if not exact or not all(to_digits(entry, LONGEST_SUM).exact for row in equations for entry in row):
+    if not exact or not _short(equations):
         _write_by_formula(page, problem)
         return
     unknowns = [each.symbol for each in problem.coefficients]

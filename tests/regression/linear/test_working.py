@@ -100,3 +100,8 @@ def test_a_printed_trend_reproduces_its_fitted_values():
     (line,) = (block["text"] for block in blocks(solution, "equation") if block["text"].startswith("ŷ ≈"))
     for year, fitted in zip(years, solution["fitted"], strict=True):
         assert calculate(line[4:].replace("x", f"({year})"))[0] == pytest.approx(float(fitted), abs=0.1)
+
+
+def test_sums_thousands_of_digits_long_are_solved_by_formula():
+    solution = symreg.regress("y = a + b*x*9^(1000*x)", x=[1, 2, 3, 4, 5], y=[3, 7, 5, 11, 14])
+    assert "sums about the means" in " ".join(str(solution).split())
