@@ -77,8 +77,9 @@ class Column:
             totals[group] += cell
         return Column(totals)
 
-    def map(self, function: Callable[[Number], Number]) -> Column:
-        return Column(map(function, self))
+    def map(self, function: Callable[..., Number], *constants: Number) -> Column:
+        """function(cell, *constants) in each row."""
+        return Column(function(cell, *constants) for cell in self)
 
     def floats(self) -> Floats:
         import numpy as np
@@ -88,7 +89,7 @@ class Column:
     def combine(self, operation: Callable[[Number, Number], Number], other: Column | Number) -> Column:
         if isinstance(other, Column):
             return Column(operation(a, b) for a, b in zip(self, other, strict=True))
-        return self.map(lambda cell: operation(cell, other))
+        return self.map(operation, other)
 
     def __add__(self, other: Column | Number) -> Column:
         return other + self if _is_long(other) else self.combine(operator.add, other)
@@ -101,6 +102,11 @@ class Column:
 
     def __sub__(self, other: Column | Number) -> Column:
         return self + -other
+
+
+def reciprocal(cell: Number) -> Number:
+    """Named, so that a long column can tell it and take a faster road."""
+    return 1 / cell
 
 
 def _is_long(other: Column | Number) -> TypeGuard[Column]:

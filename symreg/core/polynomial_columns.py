@@ -188,11 +188,11 @@ class LongColumn(Column):
         np.add.at(totals, np.asarray(groups), stored.integers())
         return LongColumn({(Listed(totals),): unit}, len(totals))
 
-    def map(self, function: Callable[[Number], Number]) -> Column:
+    def map(self, function: Callable[..., Number], *constants: Number) -> Column:
         stored, unit = self._collapsed
         wholes, codes = stored.distinct()
         places = {whole: place for place, whole in enumerate(dict.fromkeys(wholes))}
-        results = [function(unit * whole) for whole in progress(places, "Transforming")]
+        results = [function(unit * whole, *constants) for whole in progress(places, "Transforming")]
         return listed_column(results, np.array([places[whole] for whole in wholes])[codes])
 
     def __add__(self, other: Column | Number) -> Column:
