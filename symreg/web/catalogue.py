@@ -2,10 +2,11 @@
 
 import inspect
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from symreg.api import function_of
-from symreg.api.options import options_of
+from symreg.api.options import options_of, spelled
 from symreg.derivations import TOPICS
 
 # The page has controls of its own for these.
@@ -34,14 +35,56 @@ _IN_VIEW = {
     "independence": "data alpha",
     "binomial": "successes trials p alternative alpha",
     "variance": "n sd sigma alternative alpha",
-    "practice": "topic level count seed",
+    "practice": "topic level count",
     "derive": "topic",
     "table": "distribution",
     "critical": "distribution df alpha tail",
     "pvalue": "distribution statistic df tail",
 }
-_OPTION = re.compile(r"(?<![\w-])--([a-z]+(?:-[a-z]+)*)")
+_OPTION = re.compile(r"(?<![\w-])--([a-z]+\d?(?:-[a-z]+)*)")
 _EMPTY_GRID = {"regress": "x\ty", "correlate": "x\ty"}
+# Where the command line's help would not suit the page.
+_HELP = {
+    "data": "A column for each variable, under its name. Type, paste, or drop a file.",
+    "independence data": "The counts, with names above and to the left. Type, paste, or drop a file.",
+    "gof data": "Instead of the lists above: type or paste a table, or drop a file.",
+    "regress model": 'Leave it empty for a straight line. Or "y ~ x1 + x2", or "y = a e^(bx)".',
+    "solve givens": 'What the question gives, one to a line: "n = 10", "Sxy = 84", "sum x^2 = 1272".',
+    "solve line": "If the question gives them, one to a line.",
+    "derive topic": 'Pick a topic below, or type a model such as "y = a x + b/x".',
+    "alpha": 'Such as "0.01" or "1%".',
+    "table alpha": "The upper-tail areas to list (for F, one).",
+    "distribution": "",
+    "rank": "",
+    "topic": "",
+    "level": "",
+}
+_CHOICES = {
+    "chi2": "Chi-square",
+    "z": "Normal (z)",
+    "t": "t",
+    "g": "G (likelihood ratio)",
+    "b": "b₀ + b₁x",
+    "beta": "β̂₀ + β̂₁x",
+    "ab": "a + bx",
+    "n": "n",
+    "n-1": "n − 1",
+    "less": "Less than",
+    "greater": "Greater than",
+    "two": "Both",
+    "sums": "Raw sums",
+    "best": "Best subset",
+    "easy": "Easy: round numbers",
+    "hard": "Hard: realistic data",
+    "regression": "A regression line",
+    "multiple": "Multiple regression",
+    "curve": "Fitting a curve",
+    "solve": _TITLES["solve"],
+    "gof": _TITLES["gof"],
+    "fit": "Fitting a distribution",
+    "independence": _TITLES["independence"],
+    "mixed": "A whole paper",
+}
 
 
 def _grid(rows: str) -> str:
@@ -96,9 +139,24 @@ _EXAMPLES: dict[str, dict[str, dict[str, Any]]] = {
 }
 
 
-def options_named(message: str, command: str) -> list[str]:
+def field_of(message: str, command: str, given: Mapping[str, object]) -> str | None:
+    """The field that a refusal is about. One that it only suggests using is the last choice."""
     options = options_of(function_of(command))
-    return [name for word in _OPTION.findall(message) if (name := word.replace("-", "_")) in options]
+    named = [name for word in _OPTION.findall(message) if (name := word.replace("-", "_")) in options]
+    filled = [name for name, value in given.items() if name in options and value]
+    if re.match(r"(?:Column|Line|Row) ", message) and "data" in filled:
+        return "data"
+    if re.search(r"\bmodel\b|no column", message, re.IGNORECASE) and "model" in options:
+        named.append("model")
+    typed = {name: value for name in filled if isinstance(value := given[name], str)}
+    quoted = [name for word in re.findall(r"'([^']+)'", message) for name in typed if word in typed[name]]
+    likely = [
+        *(name for name in named if name in filled),
+        *(name for name in named if name in _IN_VIEW[command].split()),
+        *sorted(quoted, key=lambda name: name == "data"),
+        *(name for name in named if re.search(rf"(?:needs|[Gg]ive) {spelled(name)}\b", message)),
+    ]
+    return next(iter(likely), None)
 
 
 def in_plain_names(message: str, command: str) -> str:
@@ -109,7 +167,7 @@ def in_plain_names(message: str, command: str) -> str:
         name = match[1].replace("-", "_")
         return f"“{options[name][0].label}”" if name in options else match[0]
 
-    return _OPTION.sub(label, message)
+    return _OPTION.sub(label, re.sub(r"(--\w+), such as \1 ", r"\1, such as ", message))
 
 
 def _form(command: str) -> dict[str, Any]:
@@ -121,7 +179,8 @@ def _form(command: str) -> dict[str, Any]:
             "default": default,
             "folded": name not in in_view,
             **vars(option),
-            "help": in_plain_names(option.help, command),
+            "help": _HELP.get(f"{command} {name}", _HELP.get(name, in_plain_names(option.help, command))),
+            "choices": [[choice, _CHOICES.get(choice, choice.capitalize())] for choice in option.choices],
         }
         for name in dict.fromkeys([*in_view, *options])
         if name not in HIDDEN

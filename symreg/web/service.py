@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias, TypeVar
 
 from symreg.api import COMMANDS, function_of
+from symreg.api.asking import Box, boxes
 from symreg.api.options import Option, options_of
 from symreg.api.practising import Paper, Problem
 from symreg.api.printable import Printable
@@ -17,19 +18,24 @@ from symreg.reading.pages import raw_rows
 from symreg.reading.sources import Content, without_files
 from symreg.render.formats import SUFFIXES, with_notation
 from symreg.render.html import body_html, text_html
-from symreg.tutor.checking import DECISION, Step, steps
+from symreg.tutor.checking import DECISION
 from symreg.tutor.practice.questions import letter
-from symreg.web.catalogue import catalogue, in_plain_names, options_named
+from symreg.web.catalogue import catalogue, field_of, in_plain_names
+from symreg.web.pasting import MOST_GRID_CELLS, placed
 
 Json: TypeAlias = dict[str, Any]
 T = TypeVar("T")
 
-MOST_GRID_CELLS = 1200
 _TERMINAL_ONLY = ("quiz", "check")
+_DECISION_BOX = {
+    "key": DECISION,
+    "symbol": "Decision",
+    "choices": [["yes", "Reject H₀"], ["no", "Do not reject H₀"]],
+}
 
 
 def respond(request: object) -> Json:
-    """`action` is catalogue, cells, solve, check, practice or download. A refusal has only `error`."""
+    """`action` is catalogue, cells, paste, solve, check, practice or download. A refusal has only `error`."""
     try:
         if not isinstance(request, dict) or (action := _ACTIONS.get(str(request.get("action")))) is None:
             raise InputError(f"A request needs an action: {', '.join(_ACTIONS)}.")
@@ -45,13 +51,12 @@ def refusal(message: str, **where: str | None) -> Json:
 
 def _placed(message: str, request: object) -> Json:
     """The refusal, with the field that it is about, and the page's names for the options in it."""
-    command = str(request.get("command")) if isinstance(request, dict) else ""
-    if command not in COMMANDS:
+    if not isinstance(request, dict) or (command := str(request.get("command"))) not in COMMANDS:
         return refusal(message)
-    mentioned = options_named(message, command)
-    if re.search(r"\bmodel\b|no column", message, re.IGNORECASE):
-        mentioned.append("model")
-    return refusal(in_plain_names(message, command), field=next(iter(mentioned), None))
+    if (given := request.get("options")) == {}:
+        return refusal("Type the question here first, or pick an example.")
+    field = field_of(message, command, given if isinstance(given, dict) else {})
+    return refusal(in_plain_names(message, command), field=field)
 
 
 def _entry(record: Json, name: str, kind: type[T]) -> T:
@@ -104,24 +109,26 @@ def _inline(words: Text, request: Json) -> str:
     return text_html(prose.text)
 
 
-def _boxes(solution: Solution, request: Json) -> dict[str, Json]:
-    def box(step: Step) -> Json:
-        meaning = step.meaning + (", in order, with spaces between" if step.column else "")
-        symbol = "" if meaning.startswith(f"{step.key} ") else _inline((step.symbol,), request)
-        return {"key": step.key, "symbol": symbol, "meaning": meaning}
+def _box(box: Box, request: Json) -> Json:
+    advice = f"{box.values} values in order, with spaces" if box.values > 1 else ""
+    return {"key": box.key, "symbol": _inline(box.symbol, request), "meaning": box.meaning, "advice": advice}
 
-    boxes = {step.key: box(step) for step in steps(solution.answer, solution.style)}
-    if solution.decision:
-        choices = [["yes", "Reject H₀"], ["no", "Do not reject H₀"]]
-        boxes[DECISION] = {"key": DECISION, "symbol": "Decision", "meaning": "", "choices": choices}
-    return boxes
+
+def _groups(solution: Solution, request: Json) -> list[Json]:
+    groups: dict[tuple[int, Text], list[Json]] = {}
+    for box in sorted(boxes(solution).values(), key=lambda box: box.section[0]):
+        groups.setdefault(box.section, []).append(_box(box, request))
+    found = [{"html": _inline(title, request), "steps": steps} for (_, title), steps in groups.items()]
+    return [*found, {"html": "Conclusion", "steps": [_DECISION_BOX]}] if solution.decision else found
 
 
 def _solve(request: Json) -> Json:
     result = _result(request, Printable)  # type: ignore[type-abstract]
-    boxes = _boxes(result, request) if isinstance(result, Solution) else {}
-    html = in_plain_names(body_html(result.document), request["command"])
-    return {"title": result.document.title, "html": html, "steps": list(boxes.values())}
+    return {
+        "title": result.document.title,
+        "html": in_plain_names(body_html(result.document), request["command"]),
+        "groups": _groups(result, request) if isinstance(result, Solution) else [],
+    }
 
 
 def _check(request: Json) -> Json:
@@ -140,7 +147,7 @@ def _check(request: Json) -> Json:
         each.name: {
             "verdict": each.verdict,
             "first": each.name == marking.first_error,
-            "html": body_html(_document(each.blocks, request)),
+            "html": in_plain_names(body_html(_document(each.blocks, request)), request["command"]),
         }
         for each in marking.marks
     }
@@ -164,12 +171,14 @@ def _practice(request: Json) -> Json:
     }
 
     def record(problem: Problem) -> Json:
-        question, boxes = problem.question, _boxes(problem.solution, request)
+        question, asked = problem.question, boxes(problem.solution)
         options = {name: "\n".join(v) if isinstance(v, tuple) else v for name, v in problem.options.items()}
         parts = [
             {
                 "html": _inline((f"({letter(i)}) ", *part.prompt), request),
-                "steps": [boxes[key] for key in part.keys],
+                "steps": [
+                    _DECISION_BOX if key == DECISION else _box(asked[key], request) for key in part.keys
+                ],
             }
             for i, part in enumerate(question.parts)
         ]
@@ -188,9 +197,16 @@ def _download(request: Json) -> Json:
     return {"name": request["command"] + SUFFIXES[format], "base64": base64.b64encode(saved).decode()}
 
 
+def _paste(request: Json) -> Json:
+    grid = [line.split("\t") for line in _entry(request, "grid", str).split("\n")]
+    top, left = (_entry(request, name, int) for name in ("top", "left"))
+    return vars(placed(_entry(request, "text", str), grid, top, left, bool(request.get("variables"))))
+
+
 _ACTIONS: dict[str, Callable[[Json], Json]] = {
     "catalogue": lambda _: {"commands": catalogue()},
     "cells": lambda request: {"rows": raw_rows(_content(request.get("data")), MOST_GRID_CELLS)},
+    "paste": _paste,
     "solve": _solve,
     "check": _check,
     "practice": _practice,

@@ -2,13 +2,21 @@
 
 import multiprocessing
 import signal
+import time
 from multiprocessing.pool import Pool
 from queue import Empty, LifoQueue
+from threading import Semaphore
 from typing import Any
 
 from symreg.web.service import refusal, respond
 
 MOST_AT_ONCE = 4
+
+_PATIENCE = 1  # seconds: about what a new worker takes to import all that it needs
+_WARM_UPS = (
+    {"command": "regress", "options": {"x": "1 2 4", "y": "1 3 4"}},
+    {"command": "derive", "options": {"topic": "simple"}},
+)
 
 
 def _prepare() -> None:
@@ -16,7 +24,8 @@ def _prepare() -> None:
 
 
 def _warm_up() -> None:
-    respond({"action": "solve", "command": "regress", "options": {"x": "1 2 4", "y": "1 3 4"}})
+    for problem in _WARM_UPS:
+        respond({"action": "solve", **problem})
 
 
 def _started() -> Pool:
@@ -26,32 +35,41 @@ def _started() -> Pool:
 class Workers:
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
-        self._idle: LifoQueue[Pool | None] = LifoQueue()  # None is a worker not yet needed
-        for _ in range(MOST_AT_ONCE - 1):
-            self._idle.put(None)
-        first = _started()
-        first.apply_async(_warm_up)
-        self._idle.put(first)
+        self._idle: LifoQueue[Pool] = LifoQueue()
+        self._unstarted = Semaphore(MOST_AT_ONCE - 1)
+        self._add_warm()
+
+    def _add_warm(self) -> None:
+        worker = _started()
+        worker.apply_async(_warm_up)
+        self._idle.put(worker)
+
+    def _free(self) -> Pool | None:
+        deadline = time.monotonic() + self._seconds
+        while time.monotonic() < deadline:
+            try:
+                return self._idle.get(timeout=min(_PATIENCE, self._seconds / 2))
+            except Empty:
+                if self._unstarted.acquire(blocking=False):
+                    return _started()
+        return None
 
     def respond(self, request: object) -> dict[str, Any]:
-        try:
-            worker: Pool | None = self._idle.get(timeout=self._seconds)
-        except Empty:
+        if request == {"action": "catalogue"}:
+            return respond(request)  # the page opens without waiting for a worker to start
+        if (worker := self._free()) is None:
             return refusal("Too many problems are being worked at once. Try again in a moment.")
-        try:
-            worker = worker or _started()
-            return worker.apply_async(respond, (request,)).get(self._seconds)
-        except multiprocessing.TimeoutError:
-            assert worker
-            worker.terminate()
-            worker = None
-            return refusal(
-                f"This took over {self._seconds:g} seconds and was stopped. The command line has no time limit."
-            )
-        finally:
+        result = worker.apply_async(respond, (request,))
+        result.wait(self._seconds)
+        if result.ready():
             self._idle.put(worker)
+            return result.get()
+        worker.terminate()
+        self._add_warm()
+        return refusal(
+            f"This took over {self._seconds:g} seconds and was stopped. The command line has no time limit."
+        )
 
     def close(self) -> None:
         while not self._idle.empty():
-            if worker := self._idle.get():
-                worker.terminate()
+            self._idle.get().terminate()

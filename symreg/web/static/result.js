@@ -5,6 +5,7 @@ import { ask, download } from "./engine.js";
 import { markingForm } from "./marking.js";
 
 const FORMATS = { html: "HTML", pdf: "PDF", latex: "LaTeX", markdown: "Markdown", text: "Text", json: "JSON" };
+const VIEWS = { solution: "Worked solution", check: "Check my work" };
 
 // `extras` names further buttons, each with the options that it adds.
 function downloads({ command, options }, extras = {}) {
@@ -39,37 +40,40 @@ function working(html, problem) {
   return h("div", {}, h("div", { className: "row toolbar" }, choice, downloads(problem)), page, next);
 }
 
-function switcher(views) {
-  const buttons = Object.keys(views).map((name) => button(name, () => choose(name)));
+function switcher(views, kept) {
+  const buttons = Object.keys(views).map((name) => button(VIEWS[name], () => choose(name)));
   function choose(chosen) {
+    kept.view = chosen;
     Object.entries(views).forEach(([name, view], index) => {
       view.hidden = name !== chosen;
       buttons[index].setAttribute("aria-pressed", name === chosen);
     });
   }
-  choose(Object.keys(views)[0]);
+  choose(kept.view ?? "solution");
   return [h("div", { className: "switch" }, buttons), ...Object.values(views)];
 }
 
-export function solutionView(problem, { title, html, steps }) {
+// `kept` is what is remembered for this address.
+export function solutionView(problem, { title, html, groups }, kept) {
   const heading = h("h1", {}, title);
-  if (!steps.length) return [heading, working(html, problem)];
-  const advice = "Type any of your own figures, exactly as you wrote them. Leave the rest empty.";
-  const views = { "Worked solution": working(html, problem), "Check my work": markingForm(problem, [{ html: advice, steps }]) };
-  return [heading, ...switcher(views)];
+  if (!groups.length) return [heading, working(html, problem)];
+  const advice = h("p", { className: "about" }, "Type any of your own figures, exactly as you wrote them. Leave the rest empty.");
+  const check = h("div", { className: "check" }, advice, markingForm(problem, groups, (kept.claims ??= {})));
+  return [heading, ...switcher({ solution: working(html, problem), check }, kept)];
 }
 
-function question({ html, parts, problem }, index) {
+function question({ html, parts, problem }, index, typed) {
   const answer = h("details", { className: "answer", ontoggle: solve }, h("summary", {}, "Worked solution"));
   async function solve() {
-    answer.ontoggle = null;
+    if (!answer.open || answer.querySelector("section")) return;
     const reply = await ask({ action: "solve", ...problem });
-    answer.append(reply.error ? errorLine(reply.error.message) : working(reply.html, problem));
+    answer.replaceChildren(answer.firstChild, reply.error ? errorLine(reply.error.message) : working(reply.html, problem));
   }
-  return h("div", { className: "question" }, h("h2", {}, `Question ${index + 1}`), typeset("div", html), markingForm(problem, parts), answer);
+  return h("div", { className: "question" }, h("h2", {}, `Question ${index + 1}`), typeset("div", html), markingForm(problem, parts, typed), answer);
 }
 
-export function practiceView(paper, { seed, problems }) {
+export function practiceView(paper, { seed, problems }, kept) {
   const sheets = downloads(paper, { "Download with answers": { answers: true } });
-  return [h("h1", {}, "Practice"), h("div", { className: "row toolbar" }, `Seed ${seed}`, sheets), ...problems.map(question)];
+  const questions = problems.map((each, index) => question(each, index, ((kept.answers ??= {})[index] ??= {})));
+  return [h("h1", {}, "Practice"), h("div", { className: "row toolbar" }, `Seed ${seed}`, sheets), ...questions];
 }
