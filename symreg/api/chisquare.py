@@ -131,7 +131,7 @@ def gof(
         model,
         _request(alpha, test, alternative),
         False if no_pool else pool or None,
-        None if merge is None else read_merges(merge, model.sample.labels, "--merge"),
+        None if merge is None else read_merges(merge, model.sample.labels, "--merge", model.sample.typed),
     )
 
 
@@ -218,15 +218,23 @@ def variance(
     data: Data = None,
     *,
     n: Annotated[object, Option("Sample size", "The number of values.", "N")] = None,
-    sd: Annotated[object, Option("Sample standard deviation", "s, with the divisor n − 1.", "S")] = None,
+    sd: Annotated[object, Option("Sample standard deviation", "s, as the question gives it.", "S")] = None,
     sigma: Annotated[
-        object, Option("Standard deviation under H₀", "σ₀, the value to test.", "SIGMA0")
+        object,
+        Option(
+            "Standard deviation under H₀",
+            "σ₀, the value to test. Leave it out for the interval alone.",
+            "SIGMA0",
+        ),
     ] = None,
     variance: Annotated[object, Option("Sample variance", "s², in place of --sd.", "S2", rare=True)] = None,
     sigma2: Annotated[
         object, Option("Variance under H₀", "σ₀², in place of --sigma.", "VARIANCE0", rare=True)
     ] = None,
     values: RawValues = None,
+    divisor: Annotated[
+        str, Option("Divisor", "The divisor of --sd or --variance.", choices=("n-1", "n"), rare=True)
+    ] = "n-1",
     alpha: Alpha = "0.05",
     alternative: Alternative = "two-sided",
     sheet: SheetName = None,
@@ -239,23 +247,26 @@ def variance(
     """
     if data is not None and values is None and not inputs.holds_columns(data):
         data, values = None, data
-    null = _one_of(sigma=sigma, sigma2=sigma2)
-    if null is None:
+    figures = {}
+    if null := _one_of(sigma=sigma, sigma2=sigma2):
+        key, value = ("sigma0", sigma) if null == "sigma" else ("variance0", sigma2)
+        figures[key] = _spread(value, null, False)
+    elif alternative != "two-sided":
         raise InputError(
             "Give the value to test: --sigma for a standard deviation, or --sigma2 for a variance."
         )
-    figures = {
-        "sigma0" if null == "sigma" else "variance0": _spread(sigma2 if sigma is None else sigma, null, False)
-    }
     level, tail = read_probability(alpha, "--alpha"), TAIL_OF_ALTERNATIVE[alternative]
     spread = _one_of(sd=sd, variance=variance)
     if data is None and values is None:
         if n is None or spread is None:
             raise InputError("Give the sample as --n with --sd or --variance, or as raw --values.")
         figures[spread] = _spread(variance if sd is None else sd, spread, True)
-        return one_spread(figures | {"n": Fraction(read_whole(n, "--n", 2, MOST_DEGREES))}, None, level, tail)
+        figures["n"] = Fraction(read_whole(n, "--n", 2, MOST_DEGREES))
+        return one_spread(figures, None, level, tail, divisor)
     if spread or n is not None:
         raise InputError("Give the raw values, or --n and --sd, not both.")
+    if divisor != "n-1":
+        raise InputError("--divisor describes --sd or --variance. Raw values give the same test with either.")
     frame = frame_of_lists({"values": values}, decimal) if data is None else read_frame(data, sheet, decimal)
     if data is not None and values is None and len(frame.names) > 1:
         raise InputError(f"Say which column to use, with --values. The columns are {', '.join(frame.names)}.")
@@ -263,4 +274,4 @@ def variance(
     chosen = frame.select([column])
     if len(chosen.numbers[column]) < 2:
         raise InputError("A variance needs at least 2 values.")
-    return replace(one_spread(figures, chosen.numbers[column], level, tail), notes=chosen.notes)
+    return replace(one_spread(figures, chosen.numbers[column], level, tail, divisor), notes=chosen.notes)

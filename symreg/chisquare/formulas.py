@@ -179,8 +179,13 @@ def variance_test(tail: Tail) -> Significance:
     return Significance("chi2", "chi2", ("df",), tail)
 
 
-def one_variance(tail: Tail) -> Sheet:
+def one_variance(tail: Tail, divisor: str = "n-1") -> Sheet:
     """Either `sd` or `variance` may be given, and either `sigma0` or `variance0`."""
+    squares = formula("n*variance" if divisor == "n" else "(n - 1)*variance")
+
+    def over(key: str) -> Expression:
+        return formula(f"squares/{key}", squares=squares)
+
     both = variance_test("two")
     return Sheet(
         define("n", "n", "sample size", domain=COUNT),
@@ -188,18 +193,14 @@ def one_variance(tail: Tail) -> Sheet:
         define("variance", "s^2", "sample variance", "sd^2", NONNEGATIVE),
         define("sigma0", "σ_0", "standard deviation under H₀", "sqrt(variance0)", POSITIVE),
         define("variance0", "σ_0^2", "variance under H₀", "sigma0^2", POSITIVE),
-        define("chi2", "χ^2", "chi-square statistic", "(n - 1)*variance/variance0", NONNEGATIVE),
+        define("chi2", "χ^2", "chi-square statistic", over("variance0"), NONNEGATIVE),
         define("df", "df", "degrees of freedom", "n - 1", COUNT),
         variance_test(tail).sheet(),
         replace(both.sheet()["p"], key="p_doubled", symbol=_DOUBLED, meaning="smaller tail doubled"),
         define("point_high", None, "upper point for the interval", both.point("alpha/2"), reported=False),
         define("point_low", None, "lower point for the interval", both.point("1 - alpha/2"), reported=False),
-        define(
-            "ci_variance_low", '"lower limit for"~σ^2', "lower limit for σ²", "(n - 1)*variance/point_high"
-        ),
-        define(
-            "ci_variance_high", '"upper limit for"~σ^2', "upper limit for σ²", "(n - 1)*variance/point_low"
-        ),
+        define("ci_variance_low", '"lower limit for"~σ^2', "lower limit for σ²", over("point_high")),
+        define("ci_variance_high", '"upper limit for"~σ^2', "upper limit for σ²", over("point_low")),
         define("ci_sd_low", '"lower limit for"~σ', "lower limit for σ", "sqrt(ci_variance_low)"),
         define("ci_sd_high", '"upper limit for"~σ', "upper limit for σ", "sqrt(ci_variance_high)"),
     )

@@ -43,6 +43,7 @@ class Sample:
     observed: Sequence[int]
     labels: Sequence[str]
     name: str = ""  # of the variable
+    typed: Sequence[str] = ()  # the labels before the outer classes were widened
 
 
 @dataclass(frozen=True)

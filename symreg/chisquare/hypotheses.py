@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from symreg.chisquare.goodness import Model
-from symreg.chisquare.inputs import Lists, sample_of, sample_of_subjects
+from symreg.chisquare.inputs import Lists, by_class, sample_of, sample_of_subjects
 from symreg.chisquare.shares import equal_shares, stated_shares
 from symreg.core.errors import InputError
-from symreg.reading.classes import Interval, are_classes, is_falling, read_classes
+from symreg.reading.classes import are_classes, read_classes
 
 
 def model_of(
@@ -24,28 +24,19 @@ def model_of(
     return replace(model, estimated=estimated or len(model.estimates), notes=[*lists.notes, *model.notes])
 
 
-def _rising(classes: object) -> list[Interval]:
-    found = read_classes(classes, "--classes")
-    return found[::-1] if is_falling(found) else found
-
-
 def _stated(lists: Lists, decimal: str | None) -> Model:
     notes: list[str] = []
+    expected, classes = by_class(lists.expected, lists.classes, "--expected")
+    lists = replace(lists, expected=expected, classes=classes)
     if lists.frame is None or lists.values is None:
         sample = sample_of(lists, decimal)
-    elif (
-        lists.classes is not None
-        and are_classes(lists.classes, "--classes")
-        and lists.frame.is_numeric(lists.values)
-    ):
+    elif classes is not None and are_classes(classes, "--classes") and lists.frame.is_numeric(lists.values):
         from symreg.chisquare.fitted.scores import tally
 
-        rows, classes = lists.frame.select([lists.values]), read_classes(lists.classes, "--classes")
-        counts = tally(rows.numbers[lists.values], _rising(lists.classes))[
-            :: -1 if is_falling(classes) else 1
-        ]
-        sample = sample_of(replace(lists, observed=counts, classes=[each.label for each in classes]), None)
-        notes += rows.notes
+        rows, ranges = lists.frame.select([lists.values]), read_classes(classes, "--classes")
+        counts, remarks = tally(rows.numbers[lists.values], ranges)
+        sample = sample_of(replace(lists, observed=counts, classes=[each.label for each in ranges]), None)
+        notes += [*rows.notes, *remarks]
     else:
         sample, read = sample_of_subjects(lists.frame, lists.values, lists)
         notes += read
@@ -65,7 +56,6 @@ def _fitted(lists: Lists, typed: object, bins: int | None, estimated: int, decim
     scores = rows.numbers[lists.values]
     if len(scores) < 2:
         raise InputError("--values needs at least 2 scores.")
-    model = fit_to_scores(
-        fit, scores, None if lists.classes is None else _rising(lists.classes), bins, lists.name
-    )
+    classes = None if lists.classes is None else read_classes(lists.classes, "--classes")
+    model = fit_to_scores(fit, scores, classes, bins, lists.name)
     return replace(model, notes=[*rows.notes, *model.notes])

@@ -141,28 +141,35 @@ def compare_in_table(
     )
 
 
-def _hypotheses(plan: Plan, rows: Side, columns: Side, homogeneity: bool) -> tuple[Text, Text]:
+def _hypotheses(plan: Plan, rows: Side, columns: Side, homogeneity: bool) -> tuple[Text, Text, Text]:
+    """H₀, H₁, and H₁ as the conclusion words it."""
     both = f"{rows.variable} and {columns.variable}"
     if not any(side.name or side.listable for side in (rows, columns)):
         both = "the row and column variables"
     null, alternative = text("{both} are independent", both=both), text("{both} are associated", both=both)
+    finding = alternative
     if homogeneity:
         where = text("in every {group}", group=f"{rows.name} group" if rows.name else "row's population")
+        groups = text("the {groups}", groups=f"{rows.name} groups" if rows.name else "rows' populations")
         if rows.listable:
-            where = ("for ", *listed(list(rows.labels)))
+            groups = listed(list(rows.labels))
+            where = ("for ", *groups)
+        finding = text(
+            "the distribution of {of} differs between {groups}", of=columns.variable, groups=groups
+        )
         null, alternative = (
             text("the distribution of {of} {be} the same {where}", of=columns.variable, be=be, where=where)
             for be in ("is", "is not")
         )
     if plan.request.tail != "two":
-        alternative = text(
+        alternative = finding = text(
             "{first} is {more} likely in {top} than in {bottom}",
             first=columns.place(0),
             more="less" if plan.request.tail == "lower" else "more",
             top=rows.place(0),
             bottom=rows.place(1),
         )
-    return null, alternative
+    return null, alternative, finding
 
 
 def _grid(page: Page, key: str, rows: Side, columns: Side, counts: Counts | None = None) -> Table:
@@ -225,7 +232,7 @@ def _write(page: Page, plan: Plan, counts: Counts, rows: Side, columns: Side, ho
         [f"{rows.place(i)} with {columns.place(j)}" for i, j in positions],
         _direction(counts, rows, columns) if len(positions) == 4 else (),
     )
-    null, alternative = _hypotheses(plan, rows, columns, homogeneity)
+    null, alternative, finding = _hypotheses(plan, rows, columns, homogeneity)
     write_hypotheses(page, null, alternative)
     page.section("Observed frequencies")
     page.add(
@@ -246,7 +253,7 @@ def _write(page: Page, plan: Plan, counts: Counts, rows: Side, columns: Side, ho
     page.section("Degrees of freedom")
     page.work_out("df")
     write_tests(page, plan, cells)
-    write_conclusion(page, plan, cells, alternative)
+    write_conclusion(page, plan, cells, finding)
     _write_association(page, plan, rows, columns)
 
 

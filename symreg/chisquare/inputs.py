@@ -11,7 +11,7 @@ from symreg.core.columns import LONG
 from symreg.core.errors import InputError
 from symreg.reading.classes import read_labels
 from symreg.reading.frames import Category, Frame, frame_of_lists, read_frame
-from symreg.reading.lists import read_counts, read_items
+from symreg.reading.lists import read_assignments, read_counts, read_items
 from symreg.reading.numbers import is_dash, is_number
 from symreg.reading.sources import is_file
 from symreg.reading.tables import CountTable, read_count_table
@@ -47,14 +47,40 @@ def lists_as_given(
 ) -> Lists:
     if values is not None:
         return Lists(None, expected, classes, "values", frame_of_lists({"values": values}, decimal))
-    if classes is None and (keys := getattr(observed, "keys", None)):  # a dict, or a pandas series
-        labels = list(keys())
-        classes = labels if isinstance(observed, Mapping) or labels != list(range(len(labels))) else None
+    observed, classes = by_class(observed, classes, "--observed")
     return Lists(observed, expected, classes)
 
 
+def by_class(figures: object, classes: object, what: str) -> tuple[object, object]:
+    """The figures in the order of the classes, and the classes.
+
+    A dict, a pandas series or "Red=30, Blue=20" names its figures, which are then matched by name.
+    """
+    if isinstance(figures, str) and "=" in figures:
+        pairs = read_assignments(figures, what)
+        names, values = [name for name, _ in pairs], [value for _, value in pairs]
+    elif keys := getattr(figures, "keys", None):
+        names, values = read_items(list(keys()), what), read_items(figures, what)
+    else:
+        return figures, classes
+    if len(set(names)) < len(names):
+        raise InputError(f"{what} names a class twice.")
+    labels = None if classes is None else read_labels(classes, "--classes")
+    if labels and sorted(labels) == sorted(names):
+        return [values[names.index(label)] for label in labels], classes
+    if hasattr(figures, "iloc") and names == [str(row) for row in range(len(names))]:  # only row numbers
+        return figures, classes
+    if labels:
+        raise InputError(
+            f"{what} names the classes {', '.join(names)}, but they are {', '.join(labels)}. Use the same names."
+        )
+    return values, names
+
+
 def _column_or_list(frame: Frame, given: object) -> object:
-    if isinstance(given, str) and (given in frame.names or len(read_items(given, "a list")) == 1):
+    if not isinstance(given, str):
+        return given
+    if given in frame.names or not (len(read_items(given, "a list")) != 1 or is_number(given)):
         return frame.cells(frame.find(given))
     return given
 
@@ -103,7 +129,8 @@ def _labels_for(given: object, count: int, what: str, things: str) -> list[str]:
     labels = read_labels(given, what)
     if len(labels) != count:
         raise InputError(
-            f"{what} has {len(labels)} names for {count} {things}. Separate longer names with commas."
+            f"{what} needs one name for each of the {count} {things}, and has {len(labels)}. Separate longer "
+            'names with commas, and write a range as "10-20".'
         )
     return labels
 
@@ -123,6 +150,8 @@ def sample_of(lists: Lists, decimal: str | None) -> Sample:
     labels = [str(index + 1) for index in range(len(observed))]
     if lists.classes is not None:
         labels = _labels_for(lists.classes, len(observed), "--classes", "observed frequencies")
+    if labels[-1].casefold() in ("total", "totals"):
+        raise InputError(f"{labels[-1]} is not a class. Leave it out, with its frequency.")
     return Sample(observed, labels, lists.name)
 
 
@@ -203,10 +232,19 @@ def table_of(
     if isinstance(data, str) and "\n" not in data and holds_columns(data):
         data = Path(data)
     counts = read_count_table(table if data is None else data, sheet, decimal)
-    if rows is not None:
+    if _is_one_name(rows):
+        counts = replace(counts, row_name=str(rows))
+    elif rows is not None:
         counts = replace(counts, rows=tuple(_labels_for(rows, len(counts.counts), "--rows", "rows")))
-    if columns is not None:
+    if _is_one_name(columns):
+        counts = replace(counts, column_name=str(columns))
+    elif columns is not None:
         counts = replace(
             counts, columns=tuple(_labels_for(columns, len(counts.counts[0]), "--cols", "columns"))
         )
     return counts
+
+
+def _is_one_name(given: object) -> bool:
+    """One word cannot label the rows of a table, so it names their variable."""
+    return isinstance(given, str) and given.isalpha()

@@ -20,6 +20,8 @@ from symreg.core.significance import RELATION_OF_TAIL, Tail, write_decision, wri
 from symreg.core.work import Given, Work
 
 _DIRECTIONS: dict[Tail, str] = {"two": "differs from", "lower": "is less than", "upper": "is more than"}
+_NULLS = {"sigma0": ("σ", "population standard deviation"), "variance0": ("σ^2", "population variance")}
+_NORMALITY = "assumes a random sample from a normal population, and is unreliable if it is not normal."
 
 
 def _write_hypotheses(page: Page, symbol: str, meaning: str, null: Math, tail: Tail) -> Text:
@@ -60,45 +62,67 @@ def one_proportion(successes: int, trials: int, chance: Fraction, alpha: Fractio
     return Answer("Exact binomial test", work, write, "p")
 
 
-def one_spread(figures: Mapping[str, Fraction], scores: Column | None, alpha: Fraction, tail: Tail) -> Answer:
-    """`figures` has `sigma0` or `variance0`, and, unless there are scores, `n` with `sd` or `variance`."""
-    sheet, test = one_variance(tail), variance_test(tail)
+def one_spread(
+    figures: Mapping[str, Fraction], scores: Column | None, alpha: Fraction, tail: Tail, divisor: str
+) -> Answer:
+    """`figures` has `n` with `sd` or `variance`, unless there are scores, and `sigma0` or `variance0` for a test."""
+    sheet, test = one_variance(tail, divisor), variance_test(tail)
     given: dict[str, Given] = {**figures, "alpha": alpha}
     if scores is not None:
         sheet = Sheet(sheet.only("n"), SCORES.by("sums"), sheet.without(*SCORES))
         given |= {"score": scores, "n": len(scores)}
-    work = within_reach(Work(sheet, given))
+    null = next((key for key in _NULLS if key in figures), None)
+    if null is None:
+        sheet = sheet.without(*_NULLS, "chi2", "p", "p_doubled", "critical", "critical_low")
+    work = Work(sheet, given)
 
-    def write(page: Page) -> None:
-        if "sigma0" in figures:
-            finding = _write_hypotheses(
-                page, "σ", "population standard deviation", constant(figures["sigma0"]), tail
+    def write_sample(page: Page) -> None:
+        page.section("The sample")
+        if scores is None:
+            page.say(
+                "The sample's {what} is taken to have the divisor {divisor}.",
+                "chi2 ci_variance_low ci_variance_high",
+                what="standard deviation" if "sd" in figures else "variance",
+                divisor=page.symbol(divisor),
             )
         else:
-            finding = _write_hypotheses(
-                page, "σ^2", "population variance", constant(figures["variance0"]), tail
-            )
-        page.say(
-            "The test assumes a random sample from a normal population, and is unreliable if it is not normal.",
-            "p",
-        )
+            page.worksheet(["score", "score^2"], "variance", labels=("Value", range(1, len(scores) + 1)))
+        page.work_out(*["variance"] * ("variance" not in given))
+
+    def write_interval(page: Page) -> None:
+        write_sample(page)
+        page.work_out("df")
+        _write_interval(page, tail, looked_up=False)
+        page.say(f"The interval {_NORMALITY}", "ci_variance_low ci_variance_high")
+
+    if null is None:
+        return Answer("Confidence interval for one variance", work, write_interval)
+
+    def write(page: Page) -> None:
+        finding = _write_hypotheses(page, *_NULLS[null], constant(figures[null]), tail)
+        page.say(f"The test {_NORMALITY}", "p")
+        write_sample(page)
         page.section("Test statistic")
-        page.work_out(*(key for key in ("variance", "variance0") if key not in given), "chi2")
+        page.work_out(*["variance0"] * (null == "sigma0"), "chi2")
         page.section("Degrees of freedom")
         page.work_out("df")
         page.section("Critical values and p-value" if test.low else "Critical value and p-value")
         write_look_up(page, test)
         page.section("Conclusion")
         write_decision(page, test, finding)
+        if scores is None and page.wants("p"):
+            other = "n-1" if divisor == "n" else "n"
+            rival = Work(one_variance(tail, other), given)
+            write_disagreement(page, "p", [(f"the test with --divisor {other}", rival, "p")])
         write_density(page, test)
-        _write_interval(page, tail)
+        _write_interval(page, tail, looked_up=tail == "two" and page.find is None)
 
-    return Answer("Chi-square test of one variance", work, write, "p")
+    return Answer("Chi-square test of one variance", within_reach(work), write, "p")
 
 
-def _write_interval(page: Page, tail: Tail) -> None:
+def _write_interval(page: Page, tail: Tail, looked_up: bool) -> None:
     page.section("Confidence interval")
-    if tail != "two" or page.find is not None:
+    if not looked_up:
         page.work_out("point_low", "point_high")
     for name, symbol in (("ci_variance", "σ^2"), ("ci_sd", "σ")):
         low, high = f"{name}_low", f"{name}_high"

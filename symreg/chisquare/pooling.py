@@ -66,29 +66,43 @@ def joined(labels: Sequence[str], groups: Sequence[int]) -> list[str]:
     return [" or ".join(labels[index] for index in run) for run in members(groups)]
 
 
-def read_merges(typed: object, labels: Sequence[str], what: str) -> list[int]:
-    """ "Heavy+Regular, 3+4": each name is a label, or else a position counted from 1."""
+def read_merges(typed: object, labels: Sequence[str], what: str, earlier: Sequence[str] = ()) -> list[int]:
+    """ "Heavy+Regular, 3+4": each name is a label (as it is, or was `earlier`), or else a position counted from 1."""
     parts = re.split(r"[,;\n]", typed) if isinstance(typed, str) else typed
     if not isinstance(parts, list | tuple):
         raise InputError(f'{what}: write the names or positions to join with +, as in "1+2, 3+4".')
     if all(isinstance(part, int) for part in parts):
         parts = [parts]
-    runs = []
+    groups = []
     for part in filter(None, parts):
         names = part if isinstance(part, list | tuple) else re.split(r"\+(?!\s*(?:\+|$))", str(part))
-        runs.append([_position(str(name).strip(), labels, what) for name in names])
+        groups.append([str(name).strip() for name in names])
         if len(names) < 2:
             raise InputError(f'{what}: join two or more names or positions with +, as in "1+2".')
+    places = {name: _labelled(name, labels, earlier) for group in groups for name in group}
+    numbers = [name for name in places if re.fullmatch(r"[0-9]{1,6}", name)]
+    # Numbers are all labels or all positions: among the classes 0 to 5, the 5 of "5+6" is the fifth.
+    if any(places[name] is None for name in numbers):
+        places |= {name: int(name) - 1 if 1 <= int(name) <= len(labels) else None for name in numbers}
+    found = {name: place for name, place in places.items() if place is not None}
+    if unknown := [name for name in places if name not in found]:
+        raise InputError(
+            f"{what}: cannot place {unknown[0]!r}. Use positions from 1, or the names {', '.join(labels)}."
+        )
+    runs = [[found[name] for name in group] for group in groups]
     named = [index for run in runs for index in run]
     if repeated := [index for index in named if named.count(index) > 1]:
         raise InputError(f"{what}: {labels[repeated[0]]} is named twice.")
     return _grouping(runs, len(labels))
 
 
-def _position(name: str, labels: Sequence[str], what: str) -> int:
-    for spelling in (str, lambda label: label.casefold().replace("–", "-").replace("−", "-")):
-        if spelling(name) in (spelled := list(map(spelling, labels))):
-            return spelled.index(spelling(name))
-    if re.fullmatch(r"[0-9]{1,6}", name) and 1 <= int(name) <= len(labels):
-        return int(name) - 1
-    raise InputError(f"{what}: there is no {name!r}. Use a position from 1, or one of {', '.join(labels)}.")
+def _labelled(name: str, *label_lists: Sequence[str]) -> int | None:
+    def loosely(label: str) -> str:
+        label = label.casefold().replace("–", "-").replace("−", "-")
+        return re.sub(r"(?<=\d)(?:\+| or (?:more|fewer|less))$|^[≤≥]\s*", "", label)
+
+    for spelling in (str, loosely):
+        for labels in label_lists:
+            if spelling(name) in (spelled := list(map(spelling, labels))):
+                return spelled.index(spelling(name))
+    return None

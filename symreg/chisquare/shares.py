@@ -38,10 +38,28 @@ def equal_shares(sample: Sample) -> Model:
     share, classes = constant(Fraction(1, k)), _named(sample) or "the classes"
     null = text("{classes} are equally likely, each with probability {share}", classes=classes, share=share)
     alternative = text("{classes} are not {all}equally likely", classes=classes, all="all " * (k > 2))
+    finding = text("{classes} differ in probability", classes=classes)
     if sample.name:
+        finding = text("the distribution of {name} departs from a uniform one", name=sample.name)
         null = text("the distribution of {name} is uniform: {null}", name=sample.name, null=null)
         alternative = text("the distribution of {name} is not uniform", name=sample.name)
-    return Model(sample, null, alternative, {"share": Column([Fraction(1, k)] * k)})
+    return Model(sample, null, alternative, {"share": Column([Fraction(1, k)] * k)}, finding=finding)
+
+
+def _rounding(figures: Sequence[Figure]) -> Fraction:
+    """How far the total can be out, if all were rounded to the same places or to the same significant digits."""
+    rounded = [(figure.value, figure.last_place) for figure in figures if figure.last_place and figure.value]
+    digits = [len(str(int(value / place))) for value, place in rounded]
+    most = max(digits, default=0)
+    by_digits = sum(place / 10 ** (most - own) for (_, place), own in zip(rounded, digits, strict=True))
+    by_places = len(rounded) * min((place for _, place in rounded), default=Fraction(0))
+    return Fraction(max(by_places, by_digits), 2)
+
+
+def _meant(figure: Figure) -> Figure:
+    """Python's 1/6 arrives as 0.16666666666666666."""
+    simple = figure.value.limit_denominator(10**4)
+    return figure._replace(value=simple) if abs(simple - figure.value) * 10**15 < simple else figure
 
 
 def _kind_and_total(figures: Sequence[Figure], n: int) -> tuple[Kind, Fraction]:
@@ -54,8 +72,7 @@ def _kind_and_total(figures: Sequence[Figure], n: int) -> tuple[Kind, Fraction]:
                 "--expected mixes percentages with other numbers. Put % on all of them or on none."
             )
         totals = {"percentages": 1}
-    places = [figure.last_place for figure in figures if figure.last_place]
-    rounding = len(places) * min(places, default=Fraction(0)) / 2
+    rounding = _rounding(figures)
     for exactly in (True, False):
         for kind, target in totals.items():
             allowed = rounding if kind == "counts" else min(rounding, target * _MOST_SHARE_MISSED)
@@ -66,6 +83,8 @@ def _kind_and_total(figures: Sequence[Figure], n: int) -> tuple[Kind, Fraction]:
     raise InputError(
         f"The expected values total {plain(total)}, but the observed frequencies total {n}. Give counts "
         "with the same total, shares that total 1 or 100, or a ratio with colons, such as 9:3:3:1."
+        + " If the last class is open, its expected frequency is what the others leave of the total."
+        * (n * (1 - _MOST_SHARE_MISSED) < total < n)
     )
 
 
@@ -77,7 +96,9 @@ def _null(sample: Sample, kind: Kind, parts: Sequence[Fraction], target: Fractio
     )
     if len(parts) > MOST_ROWS:
         return text("{whose} are those in the table", whose=whose)
-    if kind in ("ratio", "counts") or sum(parts) != target:
+    if kind == "counts":
+        return text("{whose} are those of the expected frequencies given", whose=whose)
+    if kind == "ratio" or sum(parts) != target:
         scale = 100 if kind == "percentages" and target == 1 else 1
         return text(
             "{whose} are in the ratio {ratio}",
@@ -91,7 +112,11 @@ def _null(sample: Sample, kind: Kind, parts: Sequence[Fraction], target: Fractio
 
 
 def stated_shares(sample: Sample, expected: object, decimal: str | None = None) -> Model:
-    figures = read_figures(expected, "--expected", decimal)
+    if isinstance(expected, str) and expected.casefold() in ("equal", "uniform"):
+        return equal_shares(sample)
+    figures = list(map(_meant, read_figures(expected, "--expected", decimal)))
+    if len(figures) == 1:  # the same for each class
+        figures *= len(sample.observed)
     if len(figures) != len(sample.observed):
         raise InputError(
             f"There are {len(sample.observed)} observed frequencies but {len(figures)} expected values. "

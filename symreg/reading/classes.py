@@ -13,19 +13,23 @@ from symreg.reading.numbers import read_number
 _SPELLINGS = {"−": "-", "–": "-", "—": "-", "<=": "≤", ">=": "≥", "⩽": "≤", "⩾": "≥"}
 _LOW, _HIGH = (rf"(?P<{end}>-?(?:\d+(?:[.·]\d+)?|\.\d+))" for end in ("low", "high"))
 _INFINITY = r"(?:∞|inf(?:inity)?)"
+_CURRENCY = re.compile(r"[$£€₹](?=\d)")
 # A group named `after` or `before` marks a limit that the class itself leaves out.
 _FORMS = [
     re.compile(rf"(?:{form})(?=[\s,;]|$)", re.IGNORECASE)
     for form in (
         rf"(?:\[|(?P<after>\())\s*(?:{_LOW}|-{_INFINITY})\s*[,;]\s*(?:{_HIGH}|{_INFINITY})\s*(?:]|(?P<before>\)))",
         rf"{_LOW}\s*(?:≤|(?P<after><))\s*[a-z]\s*(?:≤|(?P<before><))\s*{_HIGH}",
+        rf"{_LOW}\s*(?:≤|(?P<after><))\s*[a-z]",
+        rf"-{_INFINITY}(?:-|\s+-\s+|\s*to\s*){_HIGH}",
+        rf"{_LOW}(?:-|\s+-\s+|\s*to\s*){_INFINITY}",
         rf"{_LOW}(?:-|\s+-\s+|\s*(?:to|and|but)\s*)(?P<before><\s*|(?:under|below|less than)\s*){_HIGH}",
         rf"{_LOW}(?:-|\s+-\s+|\s*to\s*){_HIGH}",
         rf"{_LOW}(?:\+|-|\s*(?:or|and|&)\s*(?:more|over|above|greater|higher|up))",
         rf"{_HIGH}\s*(?:or|and|&)\s*(?:less|fewer|under|below|lower)",
         rf"(?:(?:[a-z]\s*)?≥|at least|(?P<after>(?:[a-z]\s*)?>|over|above|(?:more|greater) than))\s*{_LOW}",
         rf"(?:(?:[a-z]\s*)?≤|at most|up ?to|(?P<before>(?:[a-z]\s*)?<|under|below|(?:less|fewer) than))\s*{_HIGH}",
-        _LOW.replace("low", "value"),
+        r"(?:[a-z]\s*=\s*)?" + _LOW.replace("low", "value"),
     )
 ]
 _SEPARATORS = re.compile(r"[\s,;]*")
@@ -47,6 +51,11 @@ class Interval:
         return self.low is None or self.high is None
 
     @property
+    def is_at_most(self) -> bool:
+        """A first class such as ≤10 shows that each class holds its upper limit."""
+        return self.low is None and not self.without_high
+
+    @property
     def is_single(self) -> bool:
         return self.low == self.high
 
@@ -55,6 +64,7 @@ def _scan(typed: str, what: str) -> list[Interval] | str:
     """The classes in `typed`, or else the word that is not one."""
     for spelling, plain in _SPELLINGS.items():
         typed = typed.replace(spelling, plain)
+    typed = _CURRENCY.sub("", typed)
     if re.search(r"[\s;]", typed.strip()) and not re.search(r"[\[(]", typed):
         typed = _THOUSANDS.sub("", typed)
     found: list[Interval] = []
@@ -67,7 +77,7 @@ def _scan(typed: str, what: str) -> list[Interval] | str:
         parts = match.groupdict()
         limits = (parts.get("value") or parts.get(end) for end in ("low", "high"))
         low, high = (None if limit is None else read_number(limit, what) for limit in limits)
-        label = re.sub(r"(?<=\d)-|(?<= )-(?= )", "–", match[0]).replace("-", "−")
+        label = re.sub(r"(?<=[\d∞f])-|(?<= )-(?= )", "–", match[0]).replace("-", "−")
         found.append(Interval(label, low, high, bool(parts.get("after")), bool(parts.get("before"))))
         position = match.end()
     return found
@@ -99,7 +109,7 @@ def read_labels(values: object, what: str) -> list[str]:
 
 
 def read_classes(values: object, what: str) -> list[Interval]:
-    """The classes in the order typed, which is rising or falling. Only the outer two can be open."""
+    """The classes in the order typed: see `rising_order`. Only the outer two can be open."""
     classes = _scan_all(values, what)
     if isinstance(classes, str):
         raise InputError(
@@ -110,17 +120,16 @@ def read_classes(values: object, what: str) -> list[Interval]:
     for each in classes:
         if each.low is not None and each.high is not None and each.low > each.high:
             raise InputError(f"{what}: the class {each.label} runs backwards. Put its lower limit first.")
-    falling = is_falling(classes)
-    rising = classes[::-1] if falling else classes
-    for index, (first, second) in enumerate(pairwise(rising)):
+    for below, above in pairwise(rising_order(classes)):
+        first, second = classes[below], classes[above]
         if first.label.endswith("–") and second.low is not None:  # 0- 10- 20-
-            first = rising[index] = replace(first, high=second.low, without_high=True)
+            first = classes[below] = replace(first, high=second.low, without_high=True)
         if _overlap(first, second):
             raise InputError(
                 f"{what}: the classes {first.label} and {second.label} overlap or are out of order. "
                 "List them in order, each with its own frequency, not a cumulative one."
             )
-    return rising[::-1] if falling else rising
+    return classes
 
 
 def _overlap(first: Interval, second: Interval) -> bool:
@@ -130,12 +139,18 @@ def _overlap(first: Interval, second: Interval) -> bool:
     return first.high > second.low or (shared and (first.is_single or second.is_single))
 
 
-def is_falling(classes: Sequence[Interval]) -> bool:
-    def place(each: Interval) -> tuple[Fraction, int]:
+def rising_order(classes: Sequence[Interval]) -> list[int]:
+    """The positions from the lowest class to the highest. Ranges rise or fall; single values come in any order."""
+
+    def place(index: int) -> tuple[Fraction, int]:
+        each = classes[index]
         limits = [limit for limit in (each.low, each.high) if limit is not None]
         return sum(limits, Fraction(0)) / max(len(limits), 1), (each.high is None) - (each.low is None)
 
-    return place(classes[0]) > place(classes[-1])
+    positions = list(range(len(classes)))
+    if all(each.is_single and not each.is_open for each in classes):
+        return sorted(positions, key=place)
+    return positions[::-1] if place(0) > place(-1) else positions
 
 
 def boundaries(classes: Sequence[Interval], what: str = "--classes") -> list[Fraction]:
@@ -179,11 +194,11 @@ def _gap(first: Interval, second: Interval) -> Fraction:
 
 def midpoints(classes: Sequence[Interval], what: str = "--classes") -> list[Fraction]:
     """The value that stands for each class, in the order given. An open class is as wide as its neighbour."""
-    if is_falling(classes):
-        return midpoints(classes[::-1], what)[::-1]
-    edges = boundaries(classes, what) if any(each.is_open for each in classes) else []
+    order = rising_order(classes)
+    edges = boundaries([classes[i] for i in order], what) if any(each.is_open for each in classes) else []
+    rank = {index: place for place, index in enumerate(order)}
     return [
-        (edges[index] + edges[index + 1]) / 2
+        (edges[rank[index]] + edges[rank[index] + 1]) / 2
         if each.low is None or each.high is None
         else (each.low + each.high) / 2
         for index, each in enumerate(classes)

@@ -216,3 +216,10 @@ def test_counts_past_all_summing_are_refused():
         symreg.binomial(10**14, 2 * 10**14)
     with pytest.raises(symreg.InputError, match="too large for the exact test"):
         symreg.independence([[10**14] * 3] * 2, test="exact")
+
+
+def test_the_fillings_of_a_row_are_counted_without_listing_them():
+    for room in [(0, 2), (2, 2, 2), (1, 3, 4, 7)]:
+        for size in range(sum(room) + 1):
+            listed = sum(sum(row) == size for row in itertools.product(*(range(space + 1) for space in room)))
+            assert enumeration._count_fillings(room, size) == listed

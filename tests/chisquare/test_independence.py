@@ -141,7 +141,7 @@ def test_the_heat_map_holds_the_adjusted_residuals():
         ({}, "--table"),
         ({"table": "1 2 3"}, "2 rows|two rows"),
         ({"table": "5 0; 7 0"}, "2 columns"),
-        ({"table": "1 2; 3 4", "rows": "A B C"}, "3 names for 2 rows"),
+        ({"table": "1 2; 3 4", "rows": "A B C"}, "each of the 2 rows"),
         ({"table": "1 2; 3 4", "names": "A"}, "takes two"),
         ({"table": "1 2; 3 4", "merge_rows": "1+2"}, "2 rows"),
         ({"table": "1 2; 3 4", "test": "g", "alternative": "less"}, "one-sided"),

@@ -51,7 +51,8 @@ def test_each_way_to_give_a_variance(problem):
 @pytest.mark.parametrize(
     ("problem", "message"),
     [
-        ({"n": 9, "sd": 2}, "--sigma"),
+        ({"n": 9, "sd": 2, "alternative": "less"}, "--sigma"),
+        ({"values": "1 2", "divisor": "n"}, "either"),
         ({"n": 9, "sigma": 2}, "--sd"),
         ({"n": 1, "sd": 2, "sigma": 2}, "from 2"),
         ({"n": 9, "sd": -2, "sigma": 2}, "0 or more"),
@@ -76,3 +77,19 @@ def test_the_two_conventions_for_a_binomial_test_can_disagree():
 def test_binomial_refusals(problem):
     with pytest.raises(symreg.InputError, match="--"):
         symreg.binomial(*problem)
+
+
+@pytest.mark.parametrize(("divisor", "squares"), [("n-1", 19 * 16), ("n", 20 * 16)])
+def test_the_interval_needs_no_hypothesis(divisor, squares):
+    solution = symreg.variance(n=20, sd=4, divisor=divisor)
+    assert float(solution["ci_variance_low"]) == pytest.approx(squares / stats.chi2.isf(0.025, 19))
+    assert float(solution["ci_variance_high"]) == pytest.approx(squares / stats.chi2.ppf(0.025, 19))
+    assert "H₀" not in solution.render("text")
+    assert_true_as_printed(solution)
+
+
+def test_a_divisor_that_would_change_the_conclusion_is_named():
+    problem = {"n": 10, "variance": 45, "sigma": 5, "alternative": "greater"}
+    usual, other = symreg.variance(**problem), symreg.variance(**problem, divisor="n")
+    assert (usual["chi2"], other["chi2"]) == (Fraction(81, 5), 18)  # either side of 16.92
+    assert "--divisor n (p" in " ".join(usual.render("text").split())

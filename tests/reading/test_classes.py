@@ -40,7 +40,7 @@ def test_falling_classes_keep_their_order():
         ("20-10 20-30", "backwards"),
         ("0-10 5-15", "overlap"),
         ("0 1 1", "overlap"),
-        ("0 2 1 3", "out of order"),
+        ("0-1 4-5 2-3 6-7", "out of order"),
         ("<10 <20 <30", "cumulative"),
         ("0-10 10-20 30-40", "gap between 10–20 and 30–40"),
         ("", "empty"),

@@ -7,7 +7,7 @@ equal weights merged, and the halves are then matched by a search, so the sample
 import math
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import accumulate
@@ -40,6 +40,21 @@ class _Budget:
         self._left -= steps
         if self._left < 0:
             raise TooMuchWorkError
+
+    def foresee(self, steps: Iterable[int]) -> None:
+        """Gives up now, if work that is sure to come would use up what is left."""
+        if any(total > self._left for total in accumulate(steps)):
+            raise TooMuchWorkError
+
+
+def _count_fillings(room: Totals, size: int) -> int:
+    """The ways to fill a row of this size, by inclusion and exclusion of the columns that overflow."""
+    signs = {size: 1}
+    for space in room:
+        for left, sign in list(signs.items()):
+            if left > space:
+                signs[left - space - 1] = signs.get(left - space - 1, 0) - sign
+    return sum(sign * math.comb(left + len(room) - 1, left) for left, sign in signs.items())
 
 
 def _extend(into: dict[int, int], weights: Weights, factor: int) -> None:
@@ -123,11 +138,13 @@ def fisher_p(table: Sequence[Sequence[int]]) -> Fraction:
     middle = max((len(sizes) - 1) // 2 + (len(sizes) == 4), len(sizes) - 100)
     starts: Mapping[Totals, Weights] = {tuple(sorted(map(sum, columns))): {1: 1}}
     for size in sizes[:middle]:
+        budget.foresee(_count_fillings(room, size) * (2 + len(weights)) for room, weights in starts.items())
         grown: defaultdict[Totals, dict[int, int]] = defaultdict(dict)
         for room, weights in starts.items():
             for rest, factor in fillings(room, size):
                 extend(grown[rest], weights, factor)
         starts = grown
+    budget.foresee(2 * _count_fillings(room, sizes[middle]) for room in starts)
     limit = math.prod(map(_arrangements, columns))
     total = sum(_total_up_to(limit, weights, completions(room, middle)) for room, weights in starts.items())
     return Fraction(total, _arrangements(sizes))

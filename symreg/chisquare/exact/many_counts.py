@@ -1,6 +1,6 @@
 """The exact test of any table or any classes: summed in full, or else simulated."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
@@ -14,10 +14,20 @@ from symreg.core.errors import Undefined, UndefinedError
 from symreg.core.markup import text
 from symreg.core.numbers import Number
 from symreg.core.page import Page
+from symreg.core.sheets import Sheet
 from symreg.core.significance import Tail, rejects
-from symreg.core.work import Value
+from symreg.core.work import Given, Value, Work
 
 MOST_SIMULATED = 10**9  # subjects
+_MOST_SPELLED_CELLS, _MOST_SPELLED_SUBJECTS = 9, 200
+
+
+def _factorials(counts: Iterable[int]) -> str:
+    return "*".join(f"factorial({count})" for count in counts)
+
+
+def _is_short(counts: Sequence[int]) -> bool:
+    return len(counts) <= _MOST_SPELLED_CELLS and sum(counts) <= _MOST_SPELLED_SUBJECTS
 
 
 def _enumerated(
@@ -25,9 +35,12 @@ def _enumerated(
     explanation: str,
     n: int,
     log_probability: Callable[[], Number],
+    spelled: tuple[str, Mapping[str, Given]] | None,
     in_full: Callable[[], Number],
     simulated: Callable[[], tuple[Number, int]],
 ) -> ExactTest:
+    """`spelled` is the probability of the counts observed, as a formula and its operands, if it is short."""
+
     @cache
     def result() -> tuple[Number, int | Undefined]:
         try:
@@ -43,11 +56,12 @@ def _enumerated(
 
     def write(page: Page) -> None:
         page.say(explanation, "p_exact p_observed")
-        if page.work.defined("p_observed"):
-            page.add(
-                replace(page.line("p_observed", page.symbol("p_observed")), key="p_observed"),
-                "p_exact p_observed",
-            )
+        left = page.symbol("p_observed")
+        if spelled:
+            line = page.on(Work(Sheet(), spelled[1])).line(spelled[0], left, show_formula=False)
+            page.add(replace(line, key="p_observed"), "p_exact p_observed")
+        elif page.work.defined("p_observed"):
+            page.add(replace(page.line("p_observed", left), key="p_observed"), "p_exact p_observed")
         if page.wants("p_exact samples") and page.work.defined("samples"):
             _write_simulation(page)
         else:
@@ -101,14 +115,16 @@ def fisher_test(table: Sequence[Sequence[int]], tail: Tail) -> ExactTest:
         "The row totals $R$ and column totals $C$ are held fixed. If $H_0$ is true, a table then has probability "
         "$frac(Π R! × Π C!)(n! × Π O!)$. The p-value adds this over every table no likelier than the one observed."
     )
-    n = sum(map(sum, table))
-
-    def log_probability() -> Number:
-        margins = map(sum, [*table, *zip(*table, strict=True)])
-        return log_factorials(margins) - log_factorials([n, *(count for row in table for count in row)])
-
+    cells = [count for row in table for count in row]
+    n, margins = sum(cells), [sum(line) for line in (*table, *zip(*table, strict=True))]
     return _enumerated(
-        "Fisher's exact test", explanation, n, log_probability, lambda: fisher_p(table), simulated
+        "Fisher's exact test",
+        explanation,
+        n,
+        lambda: log_factorials(margins) - log_factorials([n, *cells]),
+        (f"{_factorials(margins)}/({_factorials([n, *cells])})", {}) if _is_short(cells) else None,
+        lambda: fisher_p(table),
+        simulated,
     )
 
 
@@ -132,11 +148,17 @@ def multinomial_test(counts: Sequence[int], shares: Sequence[Number], first: str
         "If $H_0$ is true, a sample with frequencies $O$ has probability $frac(n!)(Π O!) × Π (frac(E)(n))^O$. "
         "The p-value adds this over every sample of the same size that is no likelier than the one observed."
     )
+    spelled = None
+    if _is_short(counts):
+        powers = "*".join(f"share{index}^{count}" for index, count in enumerate(counts))
+        operands = {f"share{index}": share for index, share in enumerate(shares)}
+        spelled = f"factorial({sum(counts)})/({_factorials(counts)})*{powers}", operands
     return _enumerated(
         "the exact multinomial test",
         explanation,
         sum(counts),
         log_probability,
+        spelled,
         lambda: multinomial_p(counts, shares),
         simulated,
     )

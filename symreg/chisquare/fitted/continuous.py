@@ -32,6 +32,7 @@ CUT = define("cut", "x", "boundaries between the classes")
 BELOW = define("below", "P(X < x)", "probability below each boundary", domain=Domain.UNIT)
 STANDARD_SCORE = define("z", "z", "standard score of each boundary", "(cut - mu)/sigma")
 
+_HALFWAY = "A boundary lies halfway between the end of one class and the start of the next."
 _WIDTHS = Sheet(
     define("width", '"width"', "width of each class", domain=Domain.POSITIVE),
     Sheet(SHARE).using({"share": "width/sum(width)"}),
@@ -51,17 +52,26 @@ def span_of(edges: Sequence[str | None]) -> Callable[[int, int], str]:
 
 
 def _span_as_typed(classes: Sequence[Interval]) -> Callable[[int, int], str]:
-    """Names a run of classes such as 60-62 and 63-65 by their own limits, not by their boundaries."""
+    """Names a run of classes such as 60-62 and 63-65, or (0, 10] and (10, 20], by their own limits."""
 
     def span(first: int, last: int) -> str:
         low, high = plain(classes[first].low or Fraction(0)), plain(classes[last].high or Fraction(0))
         if not first:
             return f"under {high}" if classes[last].without_high else f"{high} or less"
         if last == len(classes) - 1:
-            return f"over {low}" if classes[first].without_low else f"{low} or more"
+            shared = classes[first].low == classes[first - 1].high and classes[0].is_at_most
+            return f"over {low}" if classes[first].without_low or shared else f"{low} or more"
+        if classes[first].without_low and not classes[last].without_high:
+            return f"({low}, {high}]"
         return span_of([low, high])(0, 0)
 
     return span
+
+
+def _gapped(classes: Sequence[Interval], cuts: Sequence[Fraction]) -> bool:
+    return any(
+        cut not in (each.high, after.low) for cut, (each, after) in zip(cuts, pairwise(classes), strict=True)
+    )
 
 
 def fit_continuous(fit: Fit, sample: Sample, classes: Sequence[Interval], scores: Column | None) -> Model:
@@ -71,11 +81,12 @@ def fit_continuous(fit: Fit, sample: Sample, classes: Sequence[Interval], scores
         raise InputError(
             f"Class {first.label} is outside {fit.family.name} distribution's values, {least} upwards."
         )
-    gapped = any(
-        cut not in (each.high, after.low)
-        for cut, each, after in zip(cuts, classes, classes[1:], strict=False)
+    gapped = _gapped(classes, cuts)
+    # Single values are midpoints: the class 10, beside 20, reaches 15.
+    by_limits = (
+        not all(each.is_single for each in classes) if gapped else first.is_at_most or classes[1].without_low
     )
-    span = _span_as_typed(classes) if gapped else span_of([None, *map(plain, cuts), None])
+    span = _span_as_typed(classes) if by_limits else span_of([None, *map(plain, cuts), None])
     labels = list(sample.labels)
     for index, closed in ((0, first.low not in (None, least)), (len(labels) - 1, last.high is not None)):
         if closed:
@@ -100,9 +111,7 @@ def fit_continuous(fit: Fit, sample: Sample, classes: Sequence[Interval], scores
         page.section("Class probabilities")
         write_widening(page, sample.labels, labels)
         if gapped:
-            page.say(
-                "A boundary lies halfway between the end of one class and the start of the next.", "share"
-            )
+            page.say(_HALFWAY, "share")
         if page.wants("below"):
             _write_probabilities(page, cuts)
 
@@ -157,13 +166,20 @@ def fit_uniform(fit: Fit, sample: Sample, classes: Sequence[Interval]) -> Model:
         edges = [(low or 0) - half for low, _ in ranges] + [(ranges[-1][1] or 0) + half]
     else:
         edges = boundaries(classes)
-    ends = {}
+    ends, moved = {}, []
     for key, index, limit, outwards in (
         ("lowest", 0, classes[0].low, -1),
         ("highest", -1, classes[-1].high, 1),
     ):
         if key in fit.given:
-            edges[index] = fit.given[key] + outwards * half
+            edge = fit.given[key] + outwards * half
+            if discrete and classes[index].is_single and (edge - edges[index]) * outwards > 0:
+                raise InputError(
+                    f"--classes: no class holds {plain(fit.given[key])}. "
+                    "Put it in, with a frequency of 0 if it is empty."
+                )
+            moved += [index % len(classes)] * (limit not in (None, fit.given[key]) and edge != edges[index])
+            edges[index] = edge
         elif limit is None:
             raise InputError(
                 f'Class {classes[index].label} is open, so give both ends: --fit "uniform(a=0, b=12)".'
@@ -181,8 +197,13 @@ def fit_uniform(fit: Fit, sample: Sample, classes: Sequence[Interval]) -> Model:
     def span(first: int, last: int) -> str:
         return span_of([plain(edges[first] + half), plain(edges[last + 1] - half)])(0, 0)
 
+    labels = [span(index, index) if index in moved else label for index, label in enumerate(sample.labels)]
+
     def write(page: Page) -> None:
         page.section("Class probabilities")
+        write_widening(page, sample.labels, labels, "So that the classes run from $a$ to $b$, change")
+        if not discrete and _gapped(classes, edges[1:-1]):
+            page.say(_HALFWAY, "share")
         if len(set(widths)) == 1:
             alike = "values" if faces else "classes are equally wide, so they"
             page.say(
@@ -196,10 +217,10 @@ def fit_uniform(fit: Fit, sample: Sample, classes: Sequence[Interval]) -> Model:
         meaning = "the number of values in it" if discrete else "the distance between its boundaries"
         page.say("A class's width is {meaning}, and {rule}.", "share", meaning=meaning,
                  rule=maths("P = {rule}", rule=page.symbol("width/sum(width)")))  # fmt: skip
-        page.worksheet(["width", "share"], "share", labels=(sample.name or "Class", sample.labels))
+        page.worksheet(["width", "share"], "share", labels=(sample.name or "Class", labels))
 
     stated = Sheet(*(replace(quantity, formula=None) for quantity in fit.family.parameters.values()))
     parameters = Parameters(replace(fit, given=ends), Work(stated, ends), ())
     kind = f"a {'discrete' if discrete else 'continuous'} uniform"
-    model = parameters.model(sample, _WIDTHS, {"width": Column(widths)}, kind)
+    model = parameters.model(replace(sample, labels=labels), _WIDTHS, {"width": Column(widths)}, kind)
     return replace(model, write=write, span=None if faces else span)

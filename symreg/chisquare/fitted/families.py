@@ -136,7 +136,13 @@ _FAMILIES = {
     )
     for name in names.split()
 }
-_FIT = re.compile(r"(?:(discrete|continuous)[\s_-]*)?([a-z]+)\s*(?:\((.*)\))?", re.IGNORECASE | re.DOTALL)
+_FIT = re.compile(
+    r"(?:(discrete|continuous)[\s_-]*)?([a-z]+)(?: distribution)?(?:\s*[(\[](.*)[)\]]|[\s,]+(.*=.*))?",
+    re.IGNORECASE | re.DOTALL,
+)
+_BETWEEN_PARAMETERS = re.compile(r"[,;]|(?<=[\d%])\s+(?=[^\W\d])")
+# Books write both N(μ, σ) and N(μ, σ²), but these two spellings leave no doubt.
+_PLAIN_NORMAL = re.compile(r"([^,;=]+)[,;]\s*(?:([\d.]+)(?:²|\^2)|(1))\s*")
 
 
 @dataclass(frozen=True)
@@ -163,7 +169,10 @@ def read_fit(typed: object) -> Fit:
     usual = {key: name for name, key in reversed(list(family.spellings.items()))}
     known = " or ".join(f"{name}=…" for name in reversed(usual.values()))
     given: dict[str, Fraction] = {}
-    for position, part in enumerate(filter(str.strip, re.split("[,;]", match[3] or ""))):
+    parameters = match[3] or match[4] or ""
+    if family is NORMAL and (plain := _PLAIN_NORMAL.fullmatch(parameters)):
+        parameters = f"mean={plain[1]}, sd={plain[2] or plain[3]}"
+    for position, part in enumerate(filter(str.strip, _BETWEEN_PARAMETERS.split(parameters))):
         name, _, value = (side.strip() for side in part.rpartition("="))
         key = (
             family.spellings.get(name.casefold()) if name else dict(enumerate(family.in_order)).get(position)

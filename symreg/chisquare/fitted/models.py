@@ -13,7 +13,7 @@ from symreg.chisquare.shares import equal_shares
 from symreg.core.columns import LONG, Column
 from symreg.core.errors import InputError
 from symreg.core.numbers import as_fraction, is_whole
-from symreg.reading.classes import Interval, are_classes, is_falling, read_classes
+from symreg.reading.classes import Interval, are_classes, read_classes, rising_order
 
 _FEW_VALUES = 40  # enough for a roulette wheel
 
@@ -27,7 +27,9 @@ def _singles(first: int, last: int) -> list[Interval]:
 def _fitted(fit: Fit, sample: Sample, classes: Sequence[Interval], scores: Column | None = None) -> Model:
     if len(classes) < 2:
         raise InputError("The test needs at least 2 classes.")
-    sample = replace(sample, labels=[each.label for each in classes])
+    order = rising_order(classes)
+    classes, labels = [classes[i] for i in order], [classes[i].label for i in order]
+    sample = Sample([sample.observed[i] for i in order], labels, sample.name, labels)
     if fit.family is UNIFORM:
         return fit_uniform(fit, sample, classes)
     return (fit_discrete if fit.family.point else fit_continuous)(fit, sample, classes, scores)
@@ -35,22 +37,22 @@ def _fitted(fit: Fit, sample: Sample, classes: Sequence[Interval], scores: Colum
 
 def fit_to_frequencies(fit: Fit, sample: Sample, labelled: bool) -> Model:
     """Without labels, the classes of a distribution of whole numbers start from its least value."""
-    if fit.family is UNIFORM and not (labelled and are_classes(sample.labels, "--classes")):
+    uniform = fit.family is UNIFORM
+    if uniform and not fit.given and not (labelled and are_classes(sample.labels, "--classes")):
         return equal_shares(sample)
     if labelled:
         classes = read_classes(sample.labels, "--classes")
-        if is_falling(classes):
-            classes, sample = classes[::-1], replace(sample, observed=sample.observed[::-1])
-        if fit.family is UNIFORM and not fit.given and all(each.is_single for each in classes):
-            lows = [each.low for each in classes if each.low is not None]
+        if uniform and not fit.given and all(each.is_single for each in classes):
+            lows = sorted(each.low for each in classes if each.low is not None)
             if lows != [lows[0] + step for step in range(len(lows))]:
                 return equal_shares(sample)
         return _fitted(fit, sample, classes)
-    if not fit.family.point:
+    least = int(fit.given.get("lowest", fit.family.least or 0))
+    faces = {"lowest": least, "highest": least + len(sample.observed) - 1}
+    if not fit.family.point and not (fit.given == faces and fit.discrete is not False):
         raise InputError(
             f'To fit {fit.family.name} distribution, give the classes: --classes "0-10 10-20 20-30".'
         )
-    least = fit.family.least or 0
     last = least + len(sample.observed) - 1
     model = _fitted(fit, sample, _singles(least, last))
     return replace(
@@ -85,9 +87,17 @@ def fit_to_scores(
         raise InputError(f"--values: {fit.family.name} distribution of this kind takes whole numbers only.")
     if classes is None and not discrete:
         return fit_equally_likely(fit, scores, bins, name)
+    notes = []
     if classes is None:
         low, high = (as_fraction(end) for end in scores.extremes())
         least = fit.given.get("lowest", fit.family.least)
         first = low if least is None else min(low, least)
         classes = _singles(int(first), int(max(high, fit.given.get("highest", high))))
-    return _fitted(fit, Sample(tally(scores, classes), (), name), classes, scores)
+        if fit.family is UNIFORM and len(fit.given) < 2:
+            notes.append(
+                f"The possible values are taken to be {classes[0].label} to {classes[-1].label}, from the data. "
+                'If others were possible, give both ends: --fit "uniform(a=1, b=6)".'
+            )
+    counts, remarks = tally(scores, classes)
+    model = _fitted(fit, Sample(counts, (), name), classes, scores)
+    return replace(model, notes=[*notes, *remarks, *model.notes])

@@ -55,13 +55,16 @@ def with_precise_shares(model: Model, values: int | None = None) -> Model:
     return replace(model, known={**model.known, **columns})
 
 
-def write_widening(page: Page, typed: Sequence[str], labels: Sequence[str]) -> None:
+def write_widening(
+    page: Page,
+    typed: Sequence[str],
+    labels: Sequence[str],
+    why: str = "So that the probabilities total 1, widen",
+) -> None:
     """`labels` are the classes after the outer two have taken in the tails."""
     changes = [f"“{old}” to “{new}”" for old, new in zip(typed, labels, strict=True) if old != new]
     if changes:
-        page.say(
-            "So that the probabilities total 1, widen {changes}.", "share", changes=" and ".join(changes)
-        )
+        page.say(why + " {changes}.", "share", changes=" and ".join(changes))
 
 
 def write_law(page: Page, key: str, note: str = "") -> None:

@@ -11,6 +11,7 @@ from symreg.chisquare.fitted.families import NORMAL, Fit
 from symreg.chisquare.fitted.parameters import parameters_of, write_parameters
 from symreg.chisquare.fitted.probabilities import SHARE
 from symreg.chisquare.goodness import Model, Sample
+from symreg.chisquare.shares import plain
 from symreg.core.columns import LONG, Column
 from symreg.core.errors import InputError
 from symreg.core.expressions import formula
@@ -19,7 +20,7 @@ from symreg.core.numerals import DEFAULT_DIGITS, Style, constant
 from symreg.core.page import Page
 from symreg.core.sheets import Sheet
 from symreg.core.work import Given, Work
-from symreg.reading.classes import Interval, boundaries
+from symreg.reading.classes import Interval, rising_order
 
 DOUBLE_NOISE = 1e-10  # a long column's doubles are nearer than this, relative to the largest
 _USUAL_BINS = 10
@@ -57,28 +58,36 @@ def _frequencies(cumulative: Sequence[int], n: int) -> list[int]:
     return [high - low for low, high in pairwise([0, *cumulative, n])]
 
 
-def tally(scores: Column, classes: Sequence[Interval]) -> list[int]:
-    """A score on a boundary goes in the upper class, unless that class leaves it out, as (10, 20] does."""
-    ranked, n = Ranked(scores), len(scores)
-    first, last = classes[0], classes[-1]
+def tally(scores: Column, classes: Sequence[Interval]) -> tuple[list[int], list[str]]:
+    """The frequency of each class, and a note if a score is on a limit that two classes share.
+
+    Such a score goes in the upper class, unless the classes say otherwise, as ≤10 and (10, 20] do.
+    """
+    ranked, n, order = Ranked(scores), len(scores), rising_order(classes)
+    rising = [classes[index] for index in order]
+    first, last = rising[0], rising[-1]
     too_low = first.low is not None and ranked.below(first.low, first.without_low)
     if too_low or (last.high is not None and ranked.below(last.high, not last.without_high) < n):
         side, end = ("below", first) if too_low else ("above", last)
         raise InputError(
             f"--values: a score is {side} the class {end.label}. Add a class, or leave that end open."
         )
-    cuts = (
-        boundaries(classes)[1:-1]
-        if len(classes) > 2 or not (first.is_open and last.is_open)
-        else [last.low or 0]
-    )
-    return _frequencies(
-        [
-            ranked.below(Fraction(cut), after.without_low and cut == after.low)
-            for cut, after in zip(cuts, classes[1:], strict=True)
-        ],
-        n,
-    )
+    cumulative, notes = [], []
+    for lower, upper in pairwise(rising):
+        assert lower.high is not None and upper.low is not None
+        through = ranked.below(lower.high, not lower.without_high)
+        before = ranked.below(upper.low, upper.without_low)
+        if before > through:
+            raise InputError(
+                f"--values: a score is between the classes {lower.label} and {upper.label}. Add a class, or "
+                'write classes that meet, as "0-10 10-20" do.'
+            )
+        down = first.is_at_most and upper.high is not None
+        cumulative.append(through if down else before)
+        if before < through:
+            notes.append(f"A score of {plain(upper.low)} is counted in {(lower if down else upper).label}.")
+    counts = dict(zip(order, _frequencies(cumulative, n), strict=True))
+    return [counts[index] for index in range(len(classes))], [" ".join(notes)] * bool(notes)
 
 
 def _edge_labels(cuts: Column, ranked: Ranked, cumulative: Sequence[int]) -> list[str]:
