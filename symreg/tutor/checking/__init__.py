@@ -33,7 +33,8 @@ from symreg.tutor.checking.working import label
 __all__ = ["DECISION", "Marked", "Marking", "Step", "mark", "steps"]
 
 _SLOPES = {"b1", "b_xy"}  # of two given lines, which the student must still tell apart
-_USUAL = ("fitted", "residual", "r2")  # often asked for, though a solution may have no line for them
+# Students write these down, though a solution may have no line for them.
+_USUAL = ("sum_x2", "sum_y2", "sum_xy", "fitted", "residual", "r2")
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The lines that lead to a student's figure, each true as printed."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -50,8 +51,18 @@ def label(methods: Methods, key: str) -> Math:
     if symbol is None or (
         key != "p" and any(methods.is_column(each) == methods.is_column(key) for each in alike)
     ):
-        return Atom(key, "label")
+        return _qualified(methods, key) or Atom(key, "label")
     return maths(symbol)
+
+
+def _qualified(methods: Methods, key: str) -> Math | None:
+    """t(b₁) or lower limit(b₁), for what every coefficient has one of."""
+    found = re.fullmatch(r"(?:t|p)_(b\d+)|ci_(b\d+)_(?:low|high)", key)
+    coefficient = methods.quantities.get(found[1] or found[2]) if found else None
+    symbol = methods.quantities[key].symbol
+    if coefficient is None or coefficient.symbol is None or symbol is None:
+        return None
+    return maths("{what}({b})", what=maths(symbol), b=maths(coefficient.symbol))
 
 
 def named(methods: Methods, key: str) -> Text:
