@@ -244,7 +244,8 @@ def _write(page: Page, plan: Plan, counts: Counts, rows: Side, columns: Side, ho
         for row, (i, j) in enumerate(positions if len(positions) <= _MOST_WORKED else positions[:1]):
             left = _at("E", rows, columns, i, j)
             page.add(page.line("expected", left, row=row, show_formula=not row), "expected")
-        if len(positions) > _MOST_WORKED:
+        alone = "expected" in (page.find or ()) and not page.wants("term")
+        if len(positions) > _MOST_WORKED or alone:
             page.add(_grid(page, "expected", rows, columns, counts), "expected")
     write_conditions(page, plan, "--merge-rows or --merge-cols")
     page.section("Test statistic")

@@ -7,8 +7,10 @@ from pathlib import Path
 
 from symreg.chisquare.goodness import MOST_CLASSES, Sample
 from symreg.chisquare.independence import MOST_CELLS
+from symreg.chisquare.shares import EQUAL
 from symreg.core.columns import LONG
 from symreg.core.errors import InputError
+from symreg.reading.cells import is_total
 from symreg.reading.classes import read_labels
 from symreg.reading.frames import Category, Frame, frame_of_lists, read_frame
 from symreg.reading.lists import read_assignments, read_counts, read_items
@@ -80,9 +82,18 @@ def by_class(figures: object, classes: object, what: str) -> tuple[object, objec
 def _column_or_list(frame: Frame, given: object) -> object:
     if not isinstance(given, str):
         return given
-    if given in frame.names or not (len(read_items(given, "a list")) != 1 or is_number(given)):
+    one_word = len(read_items(given, "a list")) == 1 and not (is_number(given) or given.casefold() in EQUAL)
+    if given in frame.names or one_word:
         return frame.cells(frame.find(given))
     return given
+
+
+def _count_column(frame: Frame, *others: str) -> str | None:
+    """A column headed count, frequency or the like."""
+    headed = (
+        name for name in frame.names if name.casefold() in (*_OBSERVED_NAMES, "n") and name not in others
+    )
+    return next(filter(frame.is_numeric, headed), None)
 
 
 def lists_in_frame(frame: Frame, typed: Lists, fitted: bool) -> Lists:
@@ -94,9 +105,21 @@ def lists_in_frame(frame: Frame, typed: Lists, fitted: bool) -> Lists:
         typed = replace(typed, values=names[0])
     if typed.values is not None:
         column = frame.find(typed.values)
+        counts = _count_column(frame, column)
+        if counts and len(set(cells := frame.cells(column))) == len(cells) <= MOST_CLASSES:
+            raise InputError(
+                f"--values counts each row as one subject, but {counts} looks like a column of frequencies. "
+                f"Give --classes {column} --observed {counts}, or remove that column."
+            )
         return Lists(None, expected, classes, column, frame, column)
     if typed.observed is None and len(frame.cells(names[0])) == 1:
-        return Lists([frame.cells(name)[0] for name in names], expected, classes or names)
+        row = [frame.cells(name)[0] for name in names]
+        if not is_total(names[-1]):
+            return Lists(row, expected, classes or names)
+        *parts, total = read_counts(row, "The file")
+        wrong = f" It says {total}, but the others add up to {sum(parts)}." * (total != sum(parts))
+        note = f"The column {names[-1]} is not a class, and is left out.{wrong}"
+        return Lists(parts, expected, classes or names[:-1], notes=(note,))
 
     def named(usual: Sequence[str]) -> str | None:
         return next((name for word in usual for name in names if name.casefold() == word), None)
@@ -192,6 +215,18 @@ def sample_of_subjects(frame: Frame, column: str, lists: Lists) -> tuple[Sample,
     return sample_of(counts, None), (*rows.notes, *order)
 
 
+def _weighted(frame: Frame, down: str, across: str, weights: str) -> list[int]:
+    chosen = frame.select([weights], categories=[down, across])
+    if len(chosen.numbers[weights]) < len(frame.select(categories=[down, across]).categories[down].codes):
+        raise InputError(f"The column {weights} has a missing count. Write 0 for an empty cell.")
+    first, second = chosen.categories[down], chosen.categories[across]
+    cells = [0] * (len(first.levels) * len(second.levels))
+    counts = read_counts(list(chosen.numbers[weights]), f"The column {weights}")
+    for row, column, count in zip(first.codes, second.codes, counts, strict=True):
+        cells[int(row) * len(second.levels) + int(column)] += count
+    return cells
+
+
 def _cross_tabulated(frame: Frame, rows: str, columns: str) -> CountTable:
     down, across = frame.find(rows), frame.find(columns)
     if down == across:
@@ -204,9 +239,22 @@ def _cross_tabulated(frame: Frame, rows: str, columns: str) -> CountTable:
             f"{down} has {height:,} categories and {across} has {width:,}, and a table can have up to "
             f"{MOST_CELLS:,} cells. Choose columns of categories."
         )
-    cells = _tallied([first, second])
+    cells, notes = _tallied([first, second]), chosen.notes
+    weights = _count_column(frame, down, across)
+    if len(frame.names) == 3 and max(cells) == 1:
+        weights = next(
+            (name for name in frame.names if name not in (down, across) and frame.is_numeric(name)), None
+        )
+    # A list of cells has the same number of lines for each, which a list of subjects hardly ever has.
+    if weights and len(set(cells) - {0}) == 1:
+        cells, notes = (
+            _weighted(frame, down, across, weights),
+            (*notes, f"The counts are taken from the column {weights}."),
+        )
+    elif weights:
+        notes = (*notes, f"Each row is counted as one subject, and the column {weights} is not used.")
     counts = tuple(tuple(cells[start : start + width]) for start in range(0, len(cells), width))
-    return CountTable(counts, first.levels, second.levels, down, across, chosen.notes)
+    return CountTable(counts, first.levels, second.levels, down, across, notes)
 
 
 def table_of(

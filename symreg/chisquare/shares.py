@@ -17,6 +17,7 @@ from symreg.reading.numbers import Figure
 
 Kind: TypeAlias = Literal["counts", "proportions", "percentages", "ratio"]
 
+EQUAL = ("equal", "uniform")
 _FLOAT_NOISE = Fraction(1, 10**12)
 _MOST_SHARE_MISSED = Fraction(1, 20)
 
@@ -112,7 +113,7 @@ def _null(sample: Sample, kind: Kind, parts: Sequence[Fraction], target: Fractio
 
 
 def stated_shares(sample: Sample, expected: object, decimal: str | None = None) -> Model:
-    if isinstance(expected, str) and expected.casefold() in ("equal", "uniform"):
+    if isinstance(expected, str) and expected.casefold() in EQUAL:
         return equal_shares(sample)
     figures = list(map(_meant, read_figures(expected, "--expected", decimal)))
     if len(figures) == 1:  # the same for each class

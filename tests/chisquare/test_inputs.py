@@ -111,3 +111,34 @@ def test_a_widened_class_is_merged_by_the_name_typed():
 def test_one_word_names_a_variable_of_a_table():
     solution = symreg.independence(table="20 30; 25 25", rows="Gender", cols="Vote")
     assert "Gender and Vote are independent" in prose(solution)
+
+
+def test_a_list_of_cells_is_added_up_by_its_counts():
+    cells = {"sex": list("MMFF"), "vote": list("YNYN"), "people": [20, 30, 35, 15]}
+    layers = {"sex": list("MMFF" * 2), "vote": list("YNYN" * 2), "age": list("aaaabbbb")}
+    layers["Freq"] = [15, 10, 30, 15, 5, 20, 5, 0]
+    for data in (cells, layers):
+        assert floats(symreg.independence(data, rows="sex", cols="vote"), "observed") == [15, 35, 30, 20]
+
+
+def test_a_subjects_own_frequency_is_not_a_count():
+    subjects = {"sex": list("MMFFF"), "vote": list("YNYNN"), "frequency": [2, 3, 5, 1, 4]}
+    solution = symreg.independence(subjects, rows="sex", cols="vote")
+    assert solution["n"] == 5
+    assert "frequency is not used" in prose(solution)
+
+
+def test_a_frequency_table_is_not_taken_for_raw_values():
+    with pytest.raises(symreg.InputError, match="--classes x --observed f"):
+        symreg.gof({"x": [0, 1, 2], "f": [122, 60, 15]}, values="x", fit="poisson")
+
+
+def test_finding_the_expected_frequencies_ends_with_their_table():
+    text = symreg.independence([[20, 30], [35, 15]], find="expected").render("text")
+    assert text.split()[-4:] == ["Total", "55", "45", "100"]
+
+
+def test_a_total_beside_one_row_of_counts_is_checked_and_left_out():
+    solution = symreg.gof(b"Mon,Tue,Wed,Total\n10,30,20,61\n")
+    assert solution["chi2"] == 10
+    assert "It says 61, but the others add up to 60" in prose(solution)

@@ -108,9 +108,8 @@ def write_parameters(page: Page, parameters: Parameters, sample: Sample, remark:
         columns = ["midpoint", count, f"{count}*midpoint"] if "mean" in sheet else ["midpoint", count]
         if "sigma" in parameters.estimated:
             columns.append(f"{count}*midpoint^2" if "variance" in sheet else f"{count}*(midpoint - mu)^2")
-        page.worksheet(
-            columns, about, labels=(sample.name or "Class", sample.labels), untotalled=["midpoint"]
-        )
+        heading = "Class" if sample.name in ("", "x") else sample.name  # x heads the next column
+        page.worksheet(columns, about, labels=(heading, sample.labels), untotalled=["midpoint"])
     if parameters.fit.from_data:
         page.work_out(
             *(key for key in parameters.fit.given if key != "trials"), note="estimated from the data"
