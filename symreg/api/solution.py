@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -22,6 +23,20 @@ from symreg.render.records import section_records, value_record
 
 if TYPE_CHECKING:
     from symreg.tutor.checking import Marking
+
+
+def _errors(marking: "Marking") -> int:
+    return sum(each.verdict == "wrong" for each in marking.marks)
+
+
+def _noted(marking: "Marking", before: "Marking", notes: Sequence[str]) -> "Marking":
+    """With the notes on the first figure that the choice has put right."""
+    marks = list(marking.marks)
+    for place, (now, then) in enumerate(zip(marks, before.marks, strict=True)):
+        if now.verdict != then.verdict:
+            marks[place] = replace(now, explanation=(*now.explanation, *(f" {note}" for note in notes)))
+            break
+    return replace(marking, marks=tuple(marks))
 
 
 class Solution(Printable):
@@ -45,7 +60,9 @@ class Solution(Printable):
         self._find = None if find is None else [each for key in find for each in self._keys(key)]
 
     def _key(self, key: str) -> str:
-        return key if key in self.answer.places else read_key(key, self.answer.places)
+        if key in self.answer.places:
+            return key
+        return self.answer.place_printed_as(key) or read_key(key, self.answer.places)
 
     def _keys(self, key: str) -> list[str]:
         """With several responses, a key that names none of them stands for all."""
@@ -96,7 +113,10 @@ class Solution(Printable):
 
         marked = copy(self)
         with working_bits(self._bits):
-            marked.marking = mark(self.answer, claims, self.style, hint)
+            marked.marking = marking = mark(self.answer, claims, self.style, hint)
+            for other in self.answer.possibilities() if marking.first_error else ():
+                chosen = _noted(mark(other, claims, self.style, hint), marking, other.notes)
+                marked.marking = min(marked.marking, chosen, key=_errors)
         return marked
 
     @property

@@ -83,7 +83,7 @@ def solve(
         object, Option("X'y", "The vector X'y. Give y'y as the key yty.", "LIST", rare=True)
     ] = None,
     null: Annotated[
-        object, Option("Null value", 'Test against a value other than 0: "b1=1".', rare=True)
+        object, Option("Null value", 'Test against a value other than 0: "b1=1" or "rho=0.5".', rare=True)
     ] = None,
     divisor: Annotated[
         str,
@@ -118,18 +118,22 @@ def solve(
         raise InputError(f"There are more than the limit of {MOST_GIVENS} givens.")
     if at is not None:
         sources.append(read_point(at, codes, own))
+    nulls = _nulls(null)
+    if abs(null_r := nulls.pop("rho", Fraction(0))) >= 1:
+        raise InputError("--null: the correlation to test against must be strictly between −1 and 1.")
     return answer_of(
         Question(
             named,
             sources,
             codes,
-            _nulls(null),
+            nulls,
             _observations(remove, "--remove"),
             _observations(add, "--add"),
             read_probability(alpha, "--alpha"),
             TAIL_OF_ALTERNATIVE[alternative],
             divisor,
             own,
+            null_r,
         )
     )
 
@@ -183,12 +187,12 @@ def _nulls(null: object) -> dict[str, Fraction]:
         if isinstance(null, Mapping) or "=" in str(null)
         else [("b1", str(null))]
     )
-    coefficients = [f"b{j}" for j in range(MOST_PREDICTORS + 1)]
+    coefficients = ["rho", *(f"b{j}" for j in range(MOST_PREDICTORS + 1))]
     nulls = {}
     for name, value in pairs:
         if (key := find_key(name, coefficients)) is None:
             raise InputError(
-                f'--null takes a value for a coefficient, as in --null "b1=1", not for {name!r}.'
+                f'--null takes a value for a coefficient, as in "b1=1" or "rho=0.5", not for {name!r}.'
             )
         nulls[key] = read_number(value, "--null")
     return nulls

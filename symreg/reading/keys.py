@@ -67,7 +67,7 @@ _SPELLINGS = {
     "SSE": "rss ssres ssresid ssresidual sserror residualss errorss ssefull rssfull sume2 sumyyhat2",
     "MSR": "msreg msregression msm",
     "MSE": "msres msresidual mserror s2 sigmahat2 sigma2hat",
-    "s": "se see rse rmse rootmse sigmahat sy.x residualse",
+    "s": "se s.e. see rse rmse rootmse sigmahat sy.x residualse",
     "df": "dof d.f. d.f degreesoffreedom nu dfe dferror dfres dfresidual df2",
     "df_total": "dft dftot",
     "t_b1 t_r": "t tb",
@@ -141,6 +141,8 @@ def find_key(name: str, known: Collection[str]) -> str | None:
     name = name.strip()
     if name in known:
         return name
+    if f"unknown_{name}" in known:  # a letter of the question comes before the usual meaning of a or b
+        return f"unknown_{name}"
     name = re.sub("^[yY]['′’][yY]$", "yty", name)
     if _CASED.get(name) in known:
         return _CASED[name]

@@ -3,16 +3,25 @@
 The sheets of `regress` and `correlate` are read as a system of relations (`systems`, `formulas`). `planning`
 takes the likeliest one that has a single unknown, again and again, and `agreement` tests each relation as it
 becomes complete. Where none has, `together` solves for one unknown by the polynomial arithmetic in `algebra`.
-The route is then an ordinary sheet and work (`works`), written out by `writing`.
+The route is then an ordinary sheet and work (`works`), written out by `writing`. `bounds` holds
+the inequalities that are tested too, and `sequels` the tests that are borrowed from `correlate`.
 
 To let `solve` use a new formula, put it on a sheet as a formula or a route, or among the links in `formulas`.
 """
 
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
 from symreg.core.answers import Answer
+from symreg.core.work import Work
+from symreg.tutor.solving.agreement import symbol_of
 from symreg.tutor.solving.givens import read_givens
-from symreg.tutor.solving.problems import problem_of
+from symreg.tutor.solving.problems import Problem, problem_of
 from symreg.tutor.solving.questions import Question
 from symreg.tutor.solving.reach import Reach
+from symreg.tutor.solving.sequels import sequel_of
+from symreg.tutor.solving.terms import shadowed
 from symreg.tutor.solving.works import work_of
 from symreg.tutor.solving.writing import write_solution
 
@@ -22,17 +31,45 @@ _TOPICS = {
 }  # fmt: skip
 
 
+class _Answer(Answer):
+    @cached_property
+    def places(self) -> dict[str, tuple[Work, str]]:
+        """Where the question has a letter k, --find k and --check k=3 mean that letter."""
+        hidden = shadowed(self.work.sheet)
+        return {key: place for key, place in super().places.items() if key not in hidden}
+
+
 def answer_of(question: Question) -> Answer:
-    problem = problem_of(question, read_givens(question))
-    route = problem.route
-    reach = Reach(route)
-    work = work_of(route, reach)
+    return _answer(problem_of(question, read_givens(question)))
+
+
+def _answer(problem: Problem) -> Answer:
+    question, route = problem.question, problem.route
+    reach, sequel = Reach(route), sequel_of(route, question)
     several = route.values.get("k") != 1 and not question.nulls
     order = [*_DECIDING[:2], *(f"p_{key}" for key in question.nulls), *["p_F"] * several, *_DECIDING[2:]]
-    deciding = next((key for key in order if key in route.values), None)
+    work = work_of(route, reach, sequel)
+    tested = (
+        *(key for key in sequel.deciding if work.defined(key)),
+        *(key for key in order if key in route.values),
+    )
     of_a_line = "b_xy" in route.sheet
     reached = (key for key in _TOPICS if key in route.values and (of_a_line or "b1" not in key))
-    topics = tuple(_TOPICS[key] for key in reached)
-    return Answer(
-        route.system.title, work, lambda page: write_solution(page, problem, reach), deciding, topics
+
+    def possibilities() -> Iterator[Answer]:
+        for fork in route.forks:
+            note = (
+                f"But the givens leave two possible values of {symbol_of(route, fork.key)}: a full answer has "
+                "both, unless the question rules one out. Your work is marked for the one that you took."
+            )
+            for branch in fork.branches:
+                yield replace(_answer(replace(problem, route=branch)), notes=(note,))
+
+    return _Answer(
+        route.system.title,
+        work,
+        lambda page: write_solution(page, problem, reach, sequel),
+        next(iter(tested), None),
+        tuple(_TOPICS[key] for key in reached),
+        possibilities=possibilities,
     )

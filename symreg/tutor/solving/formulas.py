@@ -37,11 +37,16 @@ BACKWARD_PREDICTION = Sheet(
     define("x_hat", "x̂", "predicted value of x", "a_xy + b_xy*y0", centred="mean_x + b_xy*(y0 - mean_y)"),
 )
 
+AT_A_POINT = Sheet(
+    regression.LINE_PREDICTION, regression.prediction_intervals().without("t_critical"), BACKWARD_PREDICTION
+)
+
 _ANY_MODEL = (
     link("r2", "r^2", Rank.USUAL),
     link("df_total", "k + df", OTHER),
     link("r2", "k*F/(k*F + df)", ROUNDABOUT, reversible=False, note="as $SSR : SSE = k F : df$"),
     link("r2_adj", "1 - MSE*df_total/SST"),
+    link("SST", "SSE/(1 - r2)", OTHER, reversible=False),
     link("MSE", "s^2"),
     link("var_y", "sd_y^2"),
     link("df_reduced", "n - k_reduced - 1", OTHER),
@@ -92,11 +97,13 @@ def _spreads(divisor: str) -> Sheet:
 
 
 def _named_apart(sheet: Sheet, line: bool) -> Sheet:
-    """Here one t may be found from another, so they cannot all be called t."""
+    """Here one t may be found from another, so they cannot all be called t. Nor can two things be called k."""
     symbols = {
         key: f"t_{{{key[3:]}}}" for key in sheet if key.startswith("t_b") and not (line and key == "t_b1")
     }
     symbols |= {"h0": "h_0", "F_lof": "F_{LF}", "F_partial": "F_{partial}"}
+    symbols |= {"k": "df_{reg}"} if "unknown_k" in sheet else {}
+    symbols |= {key: '"p-value"' for key in sheet if "unknown_p" in sheet and sheet[key].symbol == "p"}
     return Sheet(
         sheet, *(replace(sheet[key], symbol=symbol) for key, symbol in symbols.items() if key in sheet)
     )
@@ -169,7 +176,7 @@ def line_system(question: Question, keys: Collection[str]) -> System:
         regression.FIT.using({"df": "n - 2"}),
         regression.line_inference(question.tail, frozenset(question.nulls)),
         replace(r_test["t_r"], symbol="t_r"),
-        r_test.only("p", "r_critical"),
+        Sheet() if question.null_r else r_test.only("p", "r_critical"),
         correlation.PROBABLE_ERROR,
         prediction,
         BACKWARD_PREDICTION if backwards else Sheet(),

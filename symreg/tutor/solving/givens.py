@@ -13,11 +13,15 @@ from symreg.reading.expressions import read_expression
 from symreg.reading.keys import find_key, key_in_letters, read_key
 from symreg.reading.numbers import as_typed, read_figure
 from symreg.regression.correlation.formulas import SPEARMAN, THREE_VARIABLES
+from symreg.regression.formulas import SPREADS, SUMS
 from symreg.tutor.solving import formulas
 from symreg.tutor.solving.algebra import value_of
 from symreg.tutor.solving.questions import Question
 from symreg.tutor.solving.routes import Stated
+from symreg.tutor.solving.terms import UNKNOWN, shadowed
 
+SUMMARIES = Sheet(SUMS, SPREADS).without("n")
+OF_A_LINE = frozenset((*SUMMARIES, "b0", "b1", "b_xy", "a_xy"))
 MOST_PREDICTORS = 20
 MOST_COUNTED = 10**12
 MOST_DIGITS = 60  # and the largest power of ten
@@ -56,7 +60,9 @@ def rounded_decimal(value: Fraction) -> Stated:
 def read_givens(question: Question) -> Givens:
     catalogue = _catalogue(question)
     names = [name for name, _ in question.figures]
-    letters = question.letters or _customary_letters(names)
+    letters = question.letters or _customary_letters(
+        [name for name in names if not find_key(name, catalogue)]
+    )
     keys = _keys([_in_x_and_y(name, letters, catalogue) for name in names], catalogue, question)
     givens = Givens(letters=letters)
     for key, (name, value) in zip(keys, question.figures, strict=True):
@@ -71,7 +77,7 @@ def read_givens(question: Question) -> Givens:
             counted = catalogue[key].domain is Domain.COUNT
             if counted and stated.value > MOST_COUNTED:
                 raise InputError(f"{name} is more than the limit of {MOST_COUNTED:,}.")
-            exact = counted or key in _EXACT
+            exact = counted or key in _EXACT or key.startswith(UNKNOWN)
             if givens.stated.setdefault(key, Stated(stated.value) if exact else stated).value != stated.value:
                 raise InputError(
                     f"{givens.names[key]} and {name} are both {key}, but their values differ. Give one."
@@ -85,6 +91,8 @@ def _customary_letters(names: Sequence[str]) -> Sequence[str]:
 
 
 def _in_x_and_y(name: str, letters: Sequence[str], catalogue: Collection[str]) -> str:
+    if name in ("x", "X"):
+        return "x0"
     if letters and name not in catalogue and (key := key_in_letters(name, *letters)):
         return key
     if not letters and _IN_OTHER_LETTERS.fullmatch(name) and not find_key(name, catalogue):
@@ -107,7 +115,7 @@ def _catalogue(question: Question) -> Sheet:
         SPEARMAN.only("sum_d2", "rho"),
         THREE_VARIABLES,
     )
-    return sheet.without("alpha", *(key for key in sheet if key.startswith("null_")))
+    return sheet.without("alpha", *shadowed(sheet), *(key for key in sheet if key.startswith("null_")))
 
 
 def _digits(typed: str) -> str:
@@ -115,9 +123,17 @@ def _digits(typed: str) -> str:
 
 
 def _keys(names: Sequence[str], catalogue: Collection[str], question: Question) -> list[str]:
-    """A bare r, t or p takes its meaning from the company that it keeps."""
+    """A bare r, ρ, t, p or SE takes its meaning from the company that it keeps."""
     keys = [read_key(name, catalogue) for name in names]
-    bare = [find_key(name, ("r", "t", "p")) for name in names]
+    for place, name in enumerate(names):
+        if name in ("SE", "S.E.") and place and re.fullmatch(r"b\d+", keys[place - 1]):
+            keys[place] = f"se_{keys[place - 1]}"
+        elif find_key(name, ["ρ"]) and "sum_d2" not in keys and not OF_A_LINE.isdisjoint(keys):
+            keys[place] = "r"
+    bare = [
+        None if key.startswith(UNKNOWN) else find_key(name, ("r", "t", "p"))
+        for key, name in zip(keys, names, strict=True)
+    ]
     plain = {key for key, letter in zip(keys, bare, strict=True) if letter not in ("t", "p")}
     single_figures = any(len(row) == 1 for row in (*question.removed, *question.added))
     meanings = {"r": "rho"} if "sum_d2" in plain or (single_figures and plain <= {"r", "n"}) else {}

@@ -1,26 +1,26 @@
 """Data in which letters stand for missing values. Each sum becomes a formula in those letters."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import reduce
+from math import prod
 from typing import TypeAlias
 
 from symreg.core.blocks import Table
 from symreg.core.errors import InputError
-from symreg.core.expressions import Binary, Constant, Expression, Name, formula
+from symreg.core.expressions import Constant, Expression
 from symreg.core.markup import maths
 from symreg.core.maths import variable
 from symreg.core.numerals import constant
 from symreg.core.page import ALWAYS
-from symreg.core.sheets import Sheet, define
+from symreg.core.sheets import Sheet
 from symreg.reading.lists import read_items
 from symreg.reading.numbers import read_number
 from symreg.regression.formulas import SUMS
 from symreg.tutor.solving.pages import RoutePage
 from symreg.tutor.solving.questions import Source
 from symreg.tutor.solving.routes import Stated
+from symreg.tutor.solving.terms import UNKNOWN, collected, unknown, written
 
 Cell: TypeAlias = Fraction | str
 
@@ -48,9 +48,7 @@ def read_data(x: object, y: object) -> Source:
         if set(factors) <= columns.keys()
     }
     given = {key: Stated(total.value) for key, total in sums.items() if isinstance(total, Constant)}
-    unknowns = [
-        define(f"unknown_{letter}", variable(letter), f"missing value {letter}") for letter in letters
-    ]
+    unknowns = [unknown(letter, "missing value") for letter in letters]
     sheet = Sheet(*unknowns, *(replace(SUMS[key], formula=sums[key]) for key in sums if key not in given))
 
     def write(page: RoutePage) -> None:
@@ -76,22 +74,10 @@ def _cells(typed: object, what: str) -> list[Cell]:
 
 
 def _total(columns: Sequence[Sequence[Cell]]) -> Expression:
-    """The sum of the row-by-row product, with like terms collected: 17 + 2p + 3q."""
-    terms: dict[tuple[str, ...], Fraction] = defaultdict(Fraction, {(): Fraction(0)})
-    for row in zip(*columns, strict=True):
-        letters = tuple(sorted(f"unknown_{cell}" for cell in row if isinstance(cell, str)))
-        terms[letters] += reduce(
-            Fraction.__mul__, (cell for cell in row if isinstance(cell, Fraction)), Fraction(1)
-        )
-    total: Expression = Constant(terms.pop(()))
-    for letters, factor in terms.items():
-        if not factor:
-            continue
-        term: Expression = Name(letters[0])
-        if len(letters) == 2:
-            term = formula("a^2" if letters[0] == letters[1] else "a*b", a=letters[0], b=letters[1])
-        if abs(factor) != 1:
-            term = Binary("*", Constant(abs(factor)), term)
-        alone = total == Constant(Fraction(0)) and factor > 0
-        total = term if alone else Binary("+" if factor > 0 else "-", total, term)
-    return total
+    """The sum of the row-by-row products."""
+
+    def product(row: Sequence[Cell]) -> tuple[list[str], Fraction]:
+        numbers = (cell for cell in row if isinstance(cell, Fraction))
+        return [UNKNOWN + cell for cell in row if isinstance(cell, str)], prod(numbers, start=Fraction(1))
+
+    return written(collected(map(product, zip(*columns, strict=True))))

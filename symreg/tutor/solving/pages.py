@@ -30,9 +30,13 @@ class RoutePage(Page):
         for key in filter(self.wants, keys):
             if key in self.route.steps:
                 self.show(key, text(note))
-            elif key not in self.shown and key in self.work.sheet and self.work.sheet[key].formula:
+            elif key not in self.shown and self._is_plain(key):
                 self.shown.add(key)
-                super().work_out(key)
+                super().work_out(key, note=note)
+
+    def _is_plain(self, key: str) -> bool:
+        """Worked as on any page: it follows the route, or its formula has no value."""
+        return key in self.work.sheet and bool(self.work.sheet[key].formula or key not in self.route.sheet)
 
     def show(self, key: str, note: Text = ()) -> None:
         """This step and any before it that are not yet on the page, whether or not they were asked for."""

@@ -92,7 +92,7 @@ def _next_step(
     route: Route, tried: dict[Move, list[Step]], open_choices: list[list[Step]], careful: bool
 ) -> Step | None:
     blurred: list[tuple[Number, Step]] = []
-    for move, choices in _ready(route, tried):
+    for move, choices in _ready(route, tried, careful):
         if blurred and move.rank is Rank.TABLE_BACKWARDS:
             break
         if len(choices := _signed(route, choices)) > 1:
@@ -114,11 +114,16 @@ def _next_step(
     return None
 
 
-def _ready(route: Route, tried: dict[Move, list[Step]]) -> Iterator[tuple[Move, list[Step]]]:
-    """The moves that have all they need, with the one that ends the most natural route first."""
+def _ready(route: Route, tried: dict[Move, list[Step]], careful: bool) -> Iterator[tuple[Move, list[Step]]]:
+    """The moves that have all they need, with the one that ends the most natural route first.
+
+    Where routes differ by rounding, the table's own rules come first, so that it adds up.
+    """
     known = route.values.keys()
     ready = [move for move in route.system.moves if move.key not in known and move.inputs <= known]
-    for move in sorted(ready, key=lambda move: move.rank.effort + route.effort(move.inputs)):
+    ready.sort(key=lambda move: move.rank.effort + route.effort(move.inputs))
+    ready.sort(key=lambda move: careful and not move.relation.of_the_table)
+    for move in ready:
         if move not in tried:
             note = text(move.relation.note) if move.forwards else _rearranged(route, move)
             steps = [Step(move.key, way, note, effort=move.rank.effort) for way in move.ways]

@@ -5,9 +5,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from symreg.core.errors import InputError
-from symreg.core.sheets import Sheet
 from symreg.regression.correlation.formulas import THREE_VARIABLES
-from symreg.regression.formulas import SPREADS, SUMS
 from symreg.tutor.solving import formulas
 from symreg.tutor.solving.agreement import ContradictionError
 from symreg.tutor.solving.corrections import corrected
@@ -28,7 +26,6 @@ _ABOUT_THE_QUESTION = (
     "null_b1",
     "y_observed",
 )
-SUMMARIES = Sheet(SUMS, SPREADS).without("n")
 _OF_PAIRS = {
     "n",
     "df",
@@ -44,7 +41,6 @@ class Problem:
     route: Route
     assumed: int | None = None  # the number of predictors, where only the coefficients named suggest it
     misfit: str = ""  # why the figures rule out that number, where they do
-    stray_intercept: str = ""  # why the intercept's standard error does not fit the rest of a printout
 
 
 @dataclass
@@ -53,17 +49,16 @@ class _Start:
     givens: Givens
     given: dict[str, Stated]
     steps: list[Step] = field(default_factory=list)
-    stray_intercept: str = ""
 
     def problem(self, route: Route, assumed: int | None = None, misfit: str = "") -> Problem:
-        return Problem(self.question, self.givens, route, assumed, misfit, self.stray_intercept)
+        return Problem(self.question, self.givens, route, assumed, misfit)
 
     def planned(self, system: System, **more: int) -> Route:
         keys = (*self.given, *self.givens.names)
         if strangers := [key for key in keys if key not in system.sheet and key != "alpha"]:
             raise InputError(
                 f"{self.givens.names.get(strangers[0], strangers[0])} has no place in this problem "
-                f"({system.title.lower()}). Leave it out, or solve that part on its own."
+                f"({system.title}). Leave it out, or solve that part on its own."
             )
         given = {key: stated for key, stated in self.given.items() if key in system.sheet}
         route = Route(
@@ -78,8 +73,30 @@ class _Start:
 
 
 def problem_of(question: Question, givens: Givens) -> Problem:
+    if not any(source.turned for source in question.sources):
+        return _problem(question, givens)
+    turned = replace(question, sources=[source.turned or source for source in question.sources])
+    possible, failures = [], []
+    for each in (question, turned):
+        try:
+            possible.append(_problem(each, givens))
+        except ContradictionError as failure:
+            failures.append(failure)
+    if not possible:
+        raise InputError(f"{failures[0]} The lines fit no better the other way round.")
+    if len(possible) > 1 and possible[0].route.values.get("r2") != 1:
+        raise InputError(
+            "Cannot tell which line is which until the letters in them are known. Give the means, or write "
+            'the line of y on x as "y = …" and the line of x on y as "x = …".'
+        )
+    return possible[0]
+
+
+def _problem(question: Question, givens: Givens) -> Problem:
     start = _Start(question, givens, _all_given(question, givens))
     keys = {*start.given, *givens.names}
+    if question.null_r and not keys.isdisjoint(("rho", "sum_d2", *THREE_VARIABLES)):
+        raise InputError("--null tests only Pearson's r against a value other than 0. Give that as r.")
     if keys & {"rho", "sum_d2"}:
         return start.problem(start.planned(formulas.rank_system(question)))
     if keys & THREE_VARIABLES.keys():
@@ -97,7 +114,7 @@ def problem_of(question: Question, givens: Givens) -> Problem:
         try:
             return start.problem(_with_predictors(start, keys, highest, highest), assumed=highest)
         except ContradictionError as failure:
-            if highest == 1 and ("r" in keys or not named):
+            if failure.for_any_k or (highest == 1 and ("r" in keys or not named)):
                 raise
             several = formulas.general_system(question, keys, highest, True)
             return start.problem(start.planned(several), highest, failure.problem)
@@ -123,9 +140,8 @@ def _predictors(start: _Start, system: System, keys: Collection[str]) -> int | N
     """k, where it is given, shown by the kind of question, or follows. The steps to it join `start`."""
     question = start.question
     shown = {source.predictors for source in question.sources if source.predictors}
-    of_a_line = (
-        question.codes or question.removed or question.added or any(key not in system.sheet for key in keys)
-    )
+    options = (question.codes, question.removed, question.added, question.null_r)
+    of_a_line = any(options) or any(key not in system.sheet for key in keys)
     shown |= {1} if of_a_line and not shown else set()
     if "k" in start.given:
         if (k := start.given["k"].value) != int(float(k)):
@@ -152,20 +168,4 @@ def _with_predictors(start: _Start, keys: Collection[str], k: int, highest: int)
     else:
         count = max([highest, *(source.predictors or 0 for source in question.sources)])
         system = formulas.general_system(question, keys, count, True)
-    more = {} if start.steps else {"k": k}
-    try:
-        return start.planned(system, **more)
-    except ContradictionError as failure:
-        if not SUMMARIES.keys().isdisjoint(keys) or all(coefficient_of(key) != 0 for key in keys):
-            raise
-        # Textbook printouts often make up se(b₀). It bears on nothing else that they ask, so the rest is solved.
-        route = start.planned(_with_free_intercept(system), **more)
-        start.stray_intercept = failure.problem
-        return route
-
-
-def _with_free_intercept(system: System) -> System:
-    sheet = Sheet(system.whole_sheet, replace(system.sheet["se_b0"], formula=None))
-    return replace(
-        system, whole_sheet=sheet, links=tuple(each for each in system.links if each.key != "se_b0")
-    )
+    return start.planned(system, **({} if start.steps else {"k": k}))

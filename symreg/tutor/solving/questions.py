@@ -29,6 +29,7 @@ class Source:
     intercept: bool = True
     simultaneous: bool = True
     sought: tuple[str, ...] = ()  # the keys that it is there to find
+    turned: Source | None = None  # two lines the other way round, where only solving can tell which is right
 
 
 @dataclass(frozen=True)
@@ -43,3 +44,4 @@ class Question:
     tail: Tail = "two"
     divisor: str = "n-1"
     letters: Sequence[str] = ()  # the question's own names for x and y
+    null_r: Fraction = Fraction(0)  # ρ under H₀

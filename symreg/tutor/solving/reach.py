@@ -21,6 +21,11 @@ def _shown(value: Number) -> str:
     return linear(Style().numeral(value).math)
 
 
+def needs_a_point(key: str) -> str:
+    name = "y" if key == "x_hat" else "x"
+    return f'no value of {name} is given to predict at. Give one with --at, as in --at "{name}=20"'
+
+
 class Reach:
     def __init__(self, route: Route) -> None:
         self._route = route
@@ -35,6 +40,8 @@ class Reach:
                 return f"it is {either}{unless}, and nothing given settles which"
         if key in route.too_rounded:
             return self._too_rounded(key)
+        if key == "y_hat" and route.values.keys().isdisjoint(("x0", "x1_0")):
+            return needs_a_point(key)
         if enough := self.enough_for(key):
             return f"one more given is needed, and {linear_text(listed([*enough], 'or'))} would be enough"
         written = route.sheet[key].formula

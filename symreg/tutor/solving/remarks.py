@@ -10,15 +10,15 @@ from symreg.core.sheets import Domain
 from symreg.regression.formulas import SPREADS
 from symreg.tutor.solving.agreement import SIGN_WORDS
 from symreg.tutor.solving.corrections import BEFORE
+from symreg.tutor.solving.givens import OF_A_LINE, SUMMARIES
 from symreg.tutor.solving.pages import RoutePage
-from symreg.tutor.solving.problems import SUMMARIES, Problem
+from symreg.tutor.solving.problems import Problem
 from symreg.tutor.solving.reach import Reach
 from symreg.tutor.solving.testing import ANOVA
 from symreg.tutor.solving.works import work_of
 
 _FOLLOWED = ("unknown_", "mean_x", "mean_y", "b0", "b1", "y_hat", "x_hat")  # into each possibility
 _HEADLINES = ("b1", "b0", "r", "rho", "sum_d2", "r12.3", "R1.23", "F_lof", "F_partial")
-_OF_A_LINE = {*SUMMARIES, "b0", "b1", "b_xy", "a_xy"}
 
 
 def _as_given(page: RoutePage, key: str) -> str:
@@ -63,11 +63,11 @@ def write_givens(page: RoutePage, problem: Problem) -> None:
     elif problem.assumed and (problem.assumed > 1 or "r" not in givens.names):
         said = "No other predictor is mentioned, so $k = {k}$ is assumed. If the model has more, give k."
         page.say(said, ALWAYS, k=problem.assumed)
-    if problem.stray_intercept:
+    if route.doubt:
         page.caution(
-            "No data could give this standard error of $b_0$ along with the other figures: {why}. "
+            "No data could give this standard error of $b_0$: {why}. "
             "It is used only for the intercept's own test and interval.",
-            why=problem.stray_intercept,
+            why=route.doubt,
         )
 
 
@@ -126,6 +126,7 @@ def write_forks(page: RoutePage) -> None:
 def write_out_of_reach(page: RoutePage, problem: Problem, reach: Reach) -> None:
     route, question = page.route, problem.question
     asked = [
+        *(["r", "n"] if question.null_r else []),
         *(key for source in question.sources for key in source.sought),
         *(f"p_{key}" for key in question.nulls),
     ]
@@ -133,16 +134,18 @@ def write_out_of_reach(page: RoutePage, problem: Problem, reach: Reach) -> None:
 
     def is_open(key: str) -> bool:
         return (
-            key in page.work.sheet
+            key in route.sheet
+            and key in page.work.sheet
             and not {key} & {*route.values, *forked}
             and not page.work.sheet[key].formula
         )
 
-    keys = [key for key in (asked if page.find is None else page.find) if is_open(key)]
+    beyond = [key for key in page.find or () if key not in route.sheet]  # the tests that follow a route
+    needed = sorted(page.work.sheet.leading_to(beyond, route.sheet))
+    keys = [key for key in (asked if page.find is None else (*page.find, *needed)) if is_open(key)]
     if page.find is None and not asked and not question.codes:
-        keys += [
-            key for key in _headlines(problem) if is_open(key) and (reach.enough_for(key) or not route.steps)
-        ]
+        stuck = not route.steps and page.shown <= route.given.keys()
+        keys += [key for key in _headlines(problem) if is_open(key) and (stuck or reach.enough_for(key))]
     coarse = [key for key in route.too_rounded if is_open(key)]
     impossible = [key for key in coarse if route.sheet[key].domain is not Domain.COUNT]
     if page.find is None:
@@ -157,12 +160,21 @@ def write_out_of_reach(page: RoutePage, problem: Problem, reach: Reach) -> None:
             by_reason.setdefault(reach.reason(key), []).append(name)
     for reason, symbols in by_reason.items():
         page.say("{keys} cannot be found: {reason}.", ALWAYS, keys=listed(symbols), reason=reason)
+    if (
+        by_reason
+        and "sum_xy" in problem.givens.names
+        and route.values.keys().isdisjoint(("mean_x", "sum_x", "Sxy"))
+    ):
+        page.say(
+            "If $x$ and $y$ are deviations from their means, give Σxy as Sxy, Σx² as Sxx and Σy² as Syy.",
+            ALWAYS,
+        )
 
 
 def _headlines(problem: Problem) -> list[str]:
     """What a question with these givens is likely to ask for."""
     named, sheet = problem.givens.names.keys(), problem.route.sheet
-    line = "b_xy" in sheet and (named & _OF_A_LINE or problem.question.sources)
+    line = "b_xy" in sheet and (named & OF_A_LINE or problem.question.sources)
     keys = [key for key in _HEADLINES if line or key not in ("b0", "b1", "r")]
     keys += ["F"] * (not named.isdisjoint(ANOVA) and "F_lof" not in sheet and "F_partial" not in sheet)
     return keys + ["pred_low"] * (not named.isdisjoint(("se_mean", "se_pred")))

@@ -109,6 +109,7 @@ class Route:
     inexact: list[Relation] = field(default_factory=list)  # those that hold only to within rounding
     too_rounded: dict[str, Step] = field(default_factory=dict)  # steps that the figures are too coarse for
     forks: list[Fork] = field(default_factory=list)
+    doubt: str = ""  # why no data could give se(b₀), where it is not refused
     _shifted: dict[tuple[str, int], dict[str, Number]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

@@ -15,6 +15,7 @@ from symreg.core.work import Work
 from symreg.regression.rearranging import isolate
 
 _COLUMNS = frozenset(("x", "y", "d", "rank_x", "rank_y", "fitted", "residual"))
+_TABLE = [frozenset(each.split()) for each in ("SST SSR SSE", "MSR SSR k", "MSE SSE df", "F MSR MSE")]
 _TWO = formula("2")
 _TYPICAL = {"n": 23, "k": 3, "sum_x2": 53, "sum_y2": 71}
 
@@ -67,6 +68,11 @@ class Relation:
         return Binary("-", self.expression, Name(self.key))
 
     @cached_property
+    def of_the_table(self) -> bool:
+        """One of the sums and ratios that a reader can check in the ANOVA table."""
+        return self.keys in _TABLE
+
+    @cached_property
     def tangled(self) -> frozenset[str]:
         return _tangled(self.expression)
 
@@ -107,8 +113,12 @@ class Move:
 
     @cached_property
     def divisors(self) -> frozenset[str]:
-        quotients = (part for way in self.ways for part in walk(way) if isinstance(part, Binary))
-        return frozenset(key for part in quotients if part.operator == "/" for key in names_in(part.right))
+        return frozenset(key for way in self.ways for key in divisors_in(way))
+
+
+def divisors_in(expression: Expression) -> set[str]:
+    quotients = (part for part in walk(expression) if isinstance(part, Binary) and part.operator == "/")
+    return {key for part in quotients for key in names_in(part.right)}
 
 
 def _tangled(expression: Expression) -> frozenset[str]:

@@ -8,15 +8,16 @@ from symreg.core.maths import Text
 from symreg.core.numerals import constant
 from symreg.core.significance import RELATION_OF_TAIL, Significance, write_decision, write_look_up
 from symreg.regression.correlation.formulas import r_test
+from symreg.regression.correlation.pearson import DIRECTIONS
 from symreg.regression.formulas import F_TEST, LACK_OF_FIT_TEST, PARTIAL_TEST, t_test
 from symreg.regression.inference import anova_table, write_interval
 from symreg.tutor.solving.givens import coefficient_of
 from symreg.tutor.solving.pages import RoutePage
 from symreg.tutor.solving.questions import Question
+from symreg.tutor.solving.sequels import wants_fisher
 
 _SQUARES = ("SST", "SSR", "SSE", "MSR", "MSE")
 ANOVA = (*_SQUARES, "F", "p_F", "r2_adj")
-_CORRELATED = {"two": "correlated", "upper": "positively correlated", "lower": "negatively correlated"}
 
 
 def write_tests(page: RoutePage, question: Question, named: Collection[str]) -> None:
@@ -25,6 +26,7 @@ def write_tests(page: RoutePage, question: Question, named: Collection[str]) -> 
     by_t = not values.keys().isdisjoint(("t_r", "t_b1")) and values.get("k") == 1
     tabled = sum(key in values for key in _SQUARES) > 1 and ("df" in values or "F" in values)
     tabled &= not values.keys().isdisjoint(("SST", "SSR", "MSR"))
+    tabled &= "SSE" in values or any(key in named for key in ANOVA)
     if tabled or ("F" in values and (not by_t or any(key in named for key in ANOVA))):
         _write_anova(page, tabled)
     indices = sorted({index for key in sheet if (index := coefficient_of(key)) is not None})
@@ -36,10 +38,14 @@ def write_tests(page: RoutePage, question: Question, named: Collection[str]) -> 
     if any(key.startswith(("se_b", "t_b", "p_b")) for key in named) and page.find is None:
         _write_printout(page, indices)
     repeats = of_slope or "p_F" in page.shown
-    if "t_r" in sheet and ("r" in named or "t_r" in named or page.find or not repeats):
+    if (
+        "t_r" in sheet
+        and not wants_fisher(page)
+        and ("r" in named or "t_r" in named or page.find or not repeats)
+    ):
         page.section("Test of the correlation")
         hypotheses = text(f"$H_0: ρ = 0$ against $H_1: ρ {RELATION_OF_TAIL[question.tail]} 0$.")
-        finding = text(f"$x$ and $y$ are {_CORRELATED[question.tail]}")
+        finding = text(f"$x$ and $y$ are {DIRECTIONS[question.tail]}correlated")
         _write_test(page, r_test(question.tail), hypotheses, finding)
         if "r" in values or page.find or set(named) <= {"n", "df"}:
             page.work_out("r_critical", note="the critical value in terms of $r$")
@@ -80,6 +86,8 @@ def _write_anova(page: RoutePage, tabled: bool) -> None:
     if tabled and page.find is None:
         page.show("p_F")
         page.add(anova_table(page))
+        if any(relation.of_the_table for relation in page.route.inexact):
+            page.say("The givens are rounded, so the entries of the table agree only roughly.")
     if values.get("k") == 1:
         hypotheses, finding = "$H_0: β_1 = 0$ against $H_1: β_1 ≠ 0$.", "$y$ is linearly related to $x$"
     else:

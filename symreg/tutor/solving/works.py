@@ -8,12 +8,14 @@ from symreg.core.expressions import names_in
 from symreg.core.markup import maths
 from symreg.core.sheets import Quantity, Sheet
 from symreg.core.work import Given, Work
-from symreg.tutor.solving.reach import Reach
+from symreg.tutor.solving.formulas import AT_A_POINT
+from symreg.tutor.solving.reach import Reach, needs_a_point
 from symreg.tutor.solving.routes import Route
+from symreg.tutor.solving.sequels import Sequel
 from symreg.tutor.solving.systems import is_scalar
 
 
-def work_of(route: Route, reach: Reach) -> Work:
+def work_of(route: Route, reach: Reach, sequel: Sequel | None = None) -> Work:
     """What is out of reach stays on the sheet, unreported, so that asking for it gets the reason."""
     sheet = route.sheet
     quantities: dict[str, Quantity] = {}
@@ -43,9 +45,17 @@ def work_of(route: Route, reach: Reach) -> Work:
         symbol = quantity.symbol or maths("{meaning}", meaning=quantity.meaning)
         forked = any(value is not None for each in values for value in each)
         quantities[key] = replace(quantity, symbol=symbol, formula=None, routes={}, reported=forked)
-    return Work(
-        Sheet(*quantities.values()), {key: stated.value for key, stated in route.given.items()}, known
-    )
+    for key, quantity in AT_A_POINT.items() if "SST" in sheet else ():
+        if key not in sheet and quantity.reported:
+            quantities[key] = replace(quantity, formula=None, routes={}, reported=False)
+            known[key] = Undefined(needs_a_point(key))
+    given: dict[str, Given] = {key: stated.value for key, stated in route.given.items()}
+    if sequel:
+        lacking = Sheet(*quantities.values(), sequel.sheet).following_from(sheet.keys() - route.values.keys())
+        for key, quantity in sequel.sheet.items():
+            quantities[key] = replace(quantity, reported=quantity.reported and key not in lacking)
+        given |= sequel.given
+    return Work(Sheet(*quantities.values()), given, known)
 
 
 def _is_undefined(route: Route, quantity: Quantity, placed: dict[str, Quantity]) -> bool:

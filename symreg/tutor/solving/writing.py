@@ -10,16 +10,18 @@ from symreg.regression.correlation.formulas import THREE_VARIABLES
 from symreg.regression.formulas import SPREADS, SUMS
 from symreg.regression.inference import fitted_equation, write_interval, write_prediction_intervals
 from symreg.tutor.solving.corrections import BEFORE, CORRECTED
+from symreg.tutor.solving.formulas import AT_A_POINT
 from symreg.tutor.solving.pages import RoutePage
 from symreg.tutor.solving.problems import Problem
 from symreg.tutor.solving.reach import Reach
 from symreg.tutor.solving.remarks import write_forks, write_givens, write_out_of_reach, write_surplus
+from symreg.tutor.solving.sequels import Sequel
 from symreg.tutor.solving.testing import ANOVA, write_tests
 
 _CENTRED = ("mean_x", "mean_y", "Sxx", "Syy", "Sxy")
 
 
-def write_solution(plain: Page, problem: Problem, reach: Reach) -> None:
+def write_solution(plain: Page, problem: Problem, reach: Reach, sequel: Sequel) -> None:
     question, route = problem.question, problem.route
     page = RoutePage(plain, route)
     write_givens(page, problem)
@@ -36,14 +38,15 @@ def write_solution(plain: Page, problem: Problem, reach: Reach) -> None:
     if "rho" in route.sheet or "r12" in route.sheet:
         page.section("Correlation")
         page.work_out("n", "sum_d2", "rho", *THREE_VARIABLES)
+        sequel.write(page)
     else:
-        _write_regression(page, problem)
+        _write_regression(page, problem, sequel)
     write_forks(page)
     write_surplus(page, problem, reach)
     write_out_of_reach(page, problem, reach)
 
 
-def _write_regression(page: RoutePage, problem: Problem) -> None:
+def _write_regression(page: RoutePage, problem: Problem, sequel: Sequel) -> None:
     route, question = page.route, problem.question
     summaries = {*SUMS, *SPREADS, *route.given, *page.shown}
     needed = route.behind(["b0", "b1", "r"])
@@ -59,6 +62,7 @@ def _write_regression(page: RoutePage, problem: Problem) -> None:
         _write_fit(page, has_sums)
     write_tests(page, question, problem.givens.names)
     _write_fit(page, has_sums)
+    sequel.write(page)
     _write_predictions(page, problem)
     if question.codes:
         write_decoding(page, question.codes)
@@ -66,11 +70,11 @@ def _write_regression(page: RoutePage, problem: Problem) -> None:
         _write_coded_correlation(page, problem)
     page.section("What else follows" if page.find is None else "Working")
     page.work_out("n", "k", *_CENTRED, *SPREADS, "b_xy", "a_xy", *SUMS, "SSR", "MSE", "s", "se_b0")
-    page.work_out(*page.find or ())
+    page.work_out(*(key for key in page.find or () if key in route.sheet or key in AT_A_POINT))
 
 
 def _write_fit(page: RoutePage, has_sums: bool) -> None:
-    page.section("Goodness of fit" if has_sums else "Correlation")
+    page.section("Goodness of fit" if has_sums and page.wants("SST SSR SSE") else "Correlation")
     r_first = "r2" not in page.route.behind(["r"])
     page.work_out(*["r"] * r_first, *["SST", "SSR", "SSE"] * has_sums, "r2", "r")
 
@@ -89,7 +93,7 @@ def _write_equation(page: RoutePage, problem: Problem) -> None:
     keys = [key for key in page.route.sheet if key[0] == "b" and key[1:].isdigit()]
     page.section("The regression line" if "b_xy" in page.route.sheet else "The regression equation")
     page.work_out(*(["b1", "b0"] if "b_xy" in page.route.sheet else keys))
-    typed = any("b0" in source.given for source in problem.question.sources)
+    typed = any({"b0", "b1"} <= source.given.keys() for source in problem.question.sources)
     unasked = page.find is not None and "b0" in page.route.given
     if values.get("k") == len(keys) - 1 and all(key in values for key in keys) and not (typed or unasked):
         names = ["x"] if len(keys) == 2 else [f"x{j}" for j in range(1, len(keys))]

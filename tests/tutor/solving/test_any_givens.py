@@ -17,9 +17,10 @@ OF_A_PRINTOUT = (
 )
 AWKWARD = ("0", "1", "-1", "2", "1e50", "1e-50", "0.999999999999", "1/3", "sqrt(2)", "negative")
 OPTIONS = {
-    "at": ["3", "y=2", "x1=1, x2=2"], "null": ["b1=1", "b0=2"], "divisor": ["n"], "alternative": ["less"],
+    "at": ["3", "y=2", "x1=1, x2=2"], "null": ["b1=1", "b0=2", "rho=0.5"], "divisor": ["n"], "alternative": ["less"],
     "remove": ["3 4", "2"], "add": ["5 1"], "code": ["x = (t - 2)/5", "y = ln(P)", "y = 1/w"],
-    "line": ["2x + y = 3", "x = 4", "x = 2; y = 3", "x = y; y = x"], "find": ["r", "F", "b0"],
+    "line": ["2x + y = 3", "x = 4", "x = 2; y = 3", "x = y; y = x", "2x + ky = 4", "y = kx; x + y = m"],
+    "find": ["r", "F", "b0", "y_hat", "ci_r_low"],
 }  # fmt: skip
 
 

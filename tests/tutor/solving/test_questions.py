@@ -89,7 +89,17 @@ def near(value):
         ('xbar=1 ybar=2 b_xy=0.5 --code "x = (t-10)/5" --code "y = h/10" --at h=40', "x_hat_decoded=20"),
         ('Stt=50 Stg=-20 Σt=30 Σg=10 n=10 --letters "t g" --at t=8', "b1=-0.4 y_hat=-1"),
         ('--line "g = 3 + 2t" --letters "t g" --at 5', "y_hat=13"),
-        (MISSING, "unknown_p=1 unknown_q=2 Syy=6"),
+        ('--line "2x + ky = 4" xbar=1 ybar=4', "k=0.5 b1=-4 b0=8"),
+        ('--line "2x + ky = 4" --line "x + 4y = 9" xbar=1', "k=1 mean_y=2 b1=-0.25 b_xy=-0.5"),
+        ('--line "2x + 3y = k" --line "3x + y = m" xbar=1 ybar=2', "k=8 m=5 r2=2/9"),
+        ('--line "y = kx + 4" --line "x = 4y + 5" k=1/16', "mean_x=28 mean_y=5.75 r=0.5"),
+        ('--line "y = kx + 4" --line "x = 4y + 5" r=0.5', "k=1/16"),
+        ('--line "y = a + bx" xbar=4 ybar=7 r=0.5 sx=1 sy=3', "a=1 b=1.5"),
+        ('--line "y = 29 + 0.5x1 - 2x2" --at "x1=10, x2=3"', "k=2 y_hat=28"),
+        ("ρ=0.5 sx=2 sy=3", "b1=0.75"),
+        ("slope=1.2 SE=0.3 n=22", "t_b1=4"),
+        ("b0=2 b1=3 x=4", "y_hat=14"),
+        (MISSING, "p=1 q=2 Syy=6"),
         ('--x "6 2 10 4 8" --y "9 11 a 8 7" ybar=8', "unknown_a=5 b1=-0.65"),
         ('--x "1 2 3 4 k" --y "2 4 5 4 5" --line "y = 2.2 + 0.6x"', "unknown_k=5"),
         ('--xtx "10 0 0; 0 20 5; 0 5 10" --xty "50 30 20" "y\'y=330"', "b1=8/7 b2=10/7 SSE=120/7 F=77/6"),
@@ -137,8 +147,13 @@ def test_tests_and_intervals_agree_with_scipy():
         ("Sxx=568 Sxy=2840 --find r", ["r cannot be found: one more given is needed, and Syy"]),
         ("Sxx=568 Sxy=2840 --find b0", ["the usual formula needs mean_y and mean_x"]),
         ("s=13.8 y_hat=110 se_mean=4.95 n=10", ["prediction interval cannot be found"]),
+        ("b0=60 b1=5 --find y_hat", ["Give one with --at"]),
+        ("r=0.5 Σxy=120 σy=8 Σx²=90 --find n", ["give Σxy as Sxy"]),
+        ("R^2=0.81 n=12 s=2.5 k=1", ["SST = SSE/(1 − r²) = 62.5/(1 − 0.81)"]),
+        ("S=13.8293 R-Sq=90.3% R-Sq(adj)=89.1% n=10", ["Regression 14243 1 14243", "Total 15773 9"]),
+        ('--x "1 2 3 4 k" --y "2 4 5 4 5" b0=2.2 b1=0.6 --find k', ["k = Σx − 10 = 15 − 10 = 5"]),
         ("r=0.45 t=2.5", ["about 24.61, and the givens are rounded too coarsely"]),
-        ("SSE=1666567 Syy=1774155 Sxx=52.0 b1=45.5", ["within their rounding", "and not SSE"]),
+        ("SSE=1666567 Syy=1774155 Sxx=52.0 b1=45.5", ["within their rounding", "uses SSE, Syy, Sxx and b₁"]),
         ("n=10 Σx=50 xbar=5 Σx²=300", ["does not need x̄, which the other givens bear out"]),
         ("b1=2 se_b1=0.5 n=20", ["k = 1 is assumed"]),
         ("b1=2 se_b1=0.5 n=12 SSR=30 SSE=60", ["cannot come from a model with k = 1", "= 30/6 = 5"]),
@@ -155,6 +170,8 @@ def test_what_is_said(typed, lines):
     ("typed", "unsaid"),
     [
         ("r=0.45 t=2.5", "bear out"),
+        ("sd_x=2 sd_y=3 r=0.5", "stands for"),
+        ("n=10 Sxx=568 Sxy=2840", "Mean square"),
         ("SSE=120 SSPE=80 n=15 levels=5 k=1", "bear out"),
         ("t=2.5 n=20", "ρ"),
         ("r=0.6 n=27", "Analysis of variance"),
@@ -170,14 +187,13 @@ def test_a_sign_that_is_not_settled_has_no_value():
     assert solve("SSR=64 SST=100 k=1").value("r").reason.startswith("it is 0.8 or −0.8")
 
 
-def test_a_made_up_standard_error_of_the_intercept_spoils_only_itself():
-    """se(b₀) is at least s/√n, which here is 2.09."""
-    typed = "b0=6.1 se_b0=0.94 b1=0.8951 se_b1=0.1490 SSR=1575.76 SSE=349.14 df=8"
-    solution = solve(typed)
-    assert float(solution.value("F")) == near(1575.76 / (349.14 / 8))
-    assert "No data could give this standard error" in solution.cautions[0]
-    with pytest.raises(symreg.InputError, match="cannot all be true"):
-        solve(f"{typed} xbar=3")
+def test_an_impossible_standard_error_of_the_intercept():
+    """se(b₀) is at least s/√n, which for the line is 2.089 and for the plane 5.507."""
+    line = "b0=6.1 b1=0.8951 se_b1=0.1490 SSR=1575.76 SSE=349.14 df=8"
+    with pytest.raises(symreg.InputError, match=r"2\.089\d* is more than se\(b₀\) = 0\.94"):
+        solve(f"{line} se_b0=0.94")
+    assert float(solve(f"{line} se_b0=2").value("t_b0")) == near(3.05)  # it may be 2.089 rounded
+    assert "No data could give this standard error" in solve(f"{PRINTOUT} se_b0=4.425").cautions[0]
 
 
 @pytest.mark.parametrize(
@@ -203,7 +219,25 @@ def test_a_made_up_standard_error_of_the_intercept_spoils_only_itself():
         ("Stt=4", "--letters"),
         ('Stt=4 --letters "t T"', "two different names"),
         ('Sxx=4 --letters "y x"', "cannot make y the predictor"),
-        ("r=0.7 n=28 --null rho=0.5", "a value for a coefficient"),
+        ("r=0.7 n=28 --null F=2", "a value for a coefficient"),
+        ("r=0.7 n=28 --null rho=1", "strictly between"),
+        ("rs=0.7 n=28 --null rho=0.5", "only Pearson's r"),
+        ("Σx²=10 Σy²=10 Σxy=50", "(Σxy)² = 50² = 2500 is more than (Σx²)(Σy²) = 10 × 10 = 100"),
+        ("r2=0.5 r2_adj=0.7", "adjusting never raises"),
+        ("xbar=50 Σx²=100", "x̄² = 50² = 2500 is more than Σx² = 100"),
+        ("MSE=50 SST=20", "a part cannot exceed the whole"),
+        ("b1=2 ci_b1_low=3", "an interval runs"),
+        ("r12=0.9 R1.23=0.5", "at least as much as one"),
+        ("F=10 r2=0", "cannot hold together"),
+        ("Sxy=50 Syy=0", "cannot hold together"),
+        ("b1=2 se_b1=0.5 n=2", "error cannot be estimated"),
+        ("r=0.5 n=2", "passes through every point"),
+        ('--line "kx - y = 4" --line "x - 4y = 5" r=0.5', "Cannot tell which line is which"),
+        ('--line "2x + ky = 4" --line "x + 4y = -7" xbar=1', "no better the other way round"),
+        ('--line "y = kx + 4" --line "x = 4y + 5" k=1', "between 0 and 1"),
+        ('--line "g = 3 + 2t"', "--letters"),
+        ('--line "y = 3 + x1 + x3"', "must be a straight line"),
+        ('--line "y = 3 + xy"', "must be a straight line"),
         (f'{MISSING} --add "3 2"', "give what you find as keys"),
         ('r=0.5 n=10 --remove "1 2"', "cannot be corrected"),
     ],
@@ -219,12 +253,20 @@ def test_refusals(typed, message):
     [
         (SUMS, "Sxx=568, b1=0.2, b0=127.2", ["correct", "wrong", "follow_through"]),
         ("SST=1200 F=14 n=17 k=2", "SSR=800, SSE=400", ["correct", "correct"]),
-        (MISSING, "unknown_p=3, unknown_q=0", ["wrong", "follow_through"]),
+        (MISSING, "p=3, q=0", ["wrong", "follow_through"]),
+        ("r2=0.64 Sxx=10 Syy=40", "r=0.8, b1=1.6", ["correct", "correct"]),
+        ("r2=0.64 Sxx=10 Syy=40", "r=-0.8, b1=-1.6", ["correct", "correct"]),
+        ("r2=0.64 Sxx=10 Syy=40", "r=0.8, b1=-1.6", ["correct", "wrong"]),
+        ("r2=0.64 k=1", "r=0.7", ["wrong"]),
     ],
 )
 def test_check(typed, claims, verdicts):
     marked = solve(typed).check(claims).to_dict()["check"]["claims"]
     assert [claim["verdict"] for claim in marked.values()] == verdicts
+
+
+def test_check_says_that_the_sign_was_open():
+    assert "two possible values of r" in str(solve("r2=0.64 k=1").check("r=0.8"))
 
 
 def test_derivations_go_with_the_line():
