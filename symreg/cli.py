@@ -31,13 +31,23 @@ _OUTPUT = [
 _INTERRUPTED = 130  # as a shell reports Ctrl-C
 
 
+def _only_one(_: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> str | None:
+    """click would silently keep the last."""
+    if len(values) > 1:
+        raise InputError(
+            f"{parameter.opts[0]} is given more than once. Give it once, with any list in one pair of quotes."
+        )
+    return values[0] if values else None
+
+
 def _parameter(name: str, option: Option, default: object) -> click.Parameter:
     shown = f" [default: {default}]" if default else ""
     return click.Option(
         [spelled(name), name],
         help=option.help + shown,
         is_flag=option.kind == "flag" or None,  # False would make a value optional, and so refuse -3
-        multiple=option.kind == "repeated",
+        multiple=option.kind != "flag",
+        callback=_only_one if option.kind == "value" else None,
         metavar=None if option.kind == "flag" else "|".join(option.choices) or option.metavar,
     )
 

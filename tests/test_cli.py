@@ -57,6 +57,8 @@ def test_exit_status_tells_marking_from_bad_input(data):
     [
         "regres",
         "regress --at",
+        "gof --observed '1 2' --observed '3 4'",
+        "gof --observed '10 20' --alpha 95%",
         "regress --digit 3",
         "regress nowhere.csv",
         "regress --x 1 2 3 --y 4 5 6",

@@ -5,7 +5,17 @@ from fractions import Fraction
 from typing import Annotated, TypeAlias, Unpack
 
 from symreg.api.commands import command
-from symreg.api.options import Alpha, Alternative, Data, DecimalMark, Option, Presentation, SheetName, flag
+from symreg.api.options import (
+    Alpha,
+    Alternative,
+    Data,
+    DecimalMark,
+    Option,
+    Presentation,
+    SheetName,
+    flag,
+    read_level,
+)
 from symreg.chisquare import inputs
 from symreg.chisquare.conditions import P_KEYS, Request, Test
 from symreg.chisquare.goodness import MOST_BINS, goodness_of_fit
@@ -41,7 +51,7 @@ def _joining(things: str) -> Option:
 
 
 def _request(alpha: object, test: Test | None, alternative: str) -> Request:
-    return Request(read_probability(alpha, "--alpha"), test, TAIL_OF_ALTERNATIVE[alternative])
+    return Request(read_level(alpha), test, TAIL_OF_ALTERNATIVE[alternative])
 
 
 def _one_of(**given: object) -> str | None:
@@ -201,7 +211,7 @@ def binomial(
         read_whole(successes, "--successes", 0, n),
         n,
         read_probability(p, "--p"),
-        read_probability(alpha, "--alpha"),
+        read_level(alpha),
         TAIL_OF_ALTERNATIVE[alternative],
     )
 
@@ -255,7 +265,7 @@ def variance(
         raise InputError(
             "Give the value to test: --sigma for a standard deviation, or --sigma2 for a variance."
         )
-    level, tail = read_probability(alpha, "--alpha"), TAIL_OF_ALTERNATIVE[alternative]
+    level, tail = read_level(alpha), TAIL_OF_ALTERNATIVE[alternative]
     spread = _one_of(sd=sd, variance=variance)
     if data is None and values is None:
         if n is None or spread is None:

@@ -3,9 +3,12 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Annotated, Any, Literal, TypeAlias, TypedDict, get_type_hints
 
 from symreg.api import function_of
+from symreg.core.errors import InputError
+from symreg.reading.numbers import read_probability
 from symreg.render.formats import NOTATIONS
 
 
@@ -27,6 +30,19 @@ def flag(label: str, help: str, rare: bool = True) -> Option:
 Alpha: TypeAlias = Annotated[
     object, Option("Significance level", "Significance level, such as 0.05 or 5%.", "LEVEL")
 ]
+
+
+def read_level(alpha: object) -> Fraction:
+    """Refuses a confidence level typed for α, which would turn every conclusion and interval."""
+    level = read_probability(alpha, "--alpha")
+    if level > Fraction(1, 2):
+        raise InputError(
+            "--alpha is the significance level, not the confidence level: "
+            f"for {float(level):.4g} confidence, give {float(1 - level):.4g}."
+        )
+    return level
+
+
 Alternative: TypeAlias = Annotated[
     str,
     Option(

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 
-from symreg.core.columns import Column
+from symreg.core.columns import Column, reciprocal
 from symreg.core.elementary import power
 from symreg.core.expressions import Binary, Call, Constant, Expression, Name, Negative, Operator
 from symreg.core.functions import FUNCTIONS, row_by_row
@@ -36,7 +36,7 @@ def _operate(symbol: Operator, left: Column | Number, right: Column | Number) ->
             return row_by_row(power, left, right)
         return left if right == 1 else left * _operate("^", left, right - Fraction(1))
     if symbol == "/":
-        return _operate("*", left, row_by_row(lambda cell: 1 / cell, right))
+        return _operate("*", left, row_by_row(reciprocal, right))
     if symbol == "-":
         right = -right
     if isinstance(left, Column):

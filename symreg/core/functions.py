@@ -89,6 +89,8 @@ def row_by_row(function: Callable[..., Number], *arguments: Column | Number) -> 
     columns = [argument for argument in arguments if isinstance(argument, Column)]
     if not columns:
         return function(*arguments)
+    if len(columns) == 1 and arguments[0] is columns[0]:  # a long column has faster ways with some functions
+        return columns[0].map(function, *(a for a in arguments if not isinstance(a, Column)))
     if len(columns) == 1:
         return columns[0].map(lambda cell: function(*(cell if a is columns[0] else a for a in arguments)))
     return Column(

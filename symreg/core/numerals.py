@@ -14,6 +14,7 @@ from symreg.core.numbers import Approx, Number, Surd, approximate, is_exact
 DEFAULT_DIGITS = 4
 _IN_FULL = 7  # by default an exact decimal of up to this many digits is not rounded: 191.25
 _SHORT_EXACT = 7  # digits in a fraction or surd that is worth printing: 485/18
+_LONGEST_CONSTANT = 4000  # digits; Python refuses to print a longer integer
 _PLAIN = range(-6, 15)  # powers of ten that are written without an exponent
 _UNROUNDED = Context(prec=10**6, Emin=MIN_EMIN, Emax=MAX_EMAX)
 
@@ -161,7 +162,9 @@ def constant(value: Number) -> Math:
     numeral = to_digits(value, 40)
     if numeral.exact:
         return numeral.math
-    return exact_form(value) if isinstance(value, Fraction | Surd) else to_digits(value, 10).math
+    if isinstance(value, Fraction | Surd) and exact_length(value) <= _LONGEST_CONSTANT:
+        return exact_form(value)
+    return to_digits(value, 10).math
 
 
 def percent(share: Number) -> Math:
