@@ -7,6 +7,7 @@ from symreg.core.maths import Accent, Atom, Fence, Group, Math, Ratio, Root, Row
 
 _SUBSCRIPTS = str.maketrans("0123456789ijkn", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙ")
 _SUPERSCRIPTS = str.maketrans("0123456789−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+_CLOSING = {*map(chr, (*_SUBSCRIPTS.values(), *_SUPERSCRIPTS.values())), *")]|"}
 _ACCENTS = {"hat": "\u0302", "bar": "\u0304"}
 # Control characters, line separators, reversals of direction, and what UTF-8 or XML cannot hold.
 _UNSAFE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -32,7 +33,7 @@ def linear(math: Math) -> str:
         case Row((Atom("Σ", "mark"), Ratio() as terms)):
             return f"Σ {linear(terms)}"
         case Row(items):
-            return "".join(map(linear, items))
+            return _side_by_side(items)
         case Ratio(top, bottom):
             return f"{linear(top)}/{linear(bottom)}"
         case Root(body):
@@ -49,6 +50,32 @@ def linear(math: Math) -> str:
             return unicodedata.normalize("NFC", linear(body) + _ACCENTS[accent])
         case Script(base, sub, sup):
             return linear(base) + _subscript(linear(base), sub) + _superscript(sup)
+
+
+def _side_by_side(items: tuple[Math, ...]) -> str:
+    """A gap ends a script that has no end of its own: b^c x, where b^cx would be another power."""
+    written, before = "", None
+    for item in items:
+        if piece := linear(item):
+            if before and (piece[0].isalnum() or piece[0] in "(√∂") and _ends_open(before, piece[0]):
+                written += " "
+            written, before = written + piece, item
+    return written
+
+
+def _ends_open(math: Math, following: str) -> bool:
+    match math:
+        case Row((*_, last)) | Ratio(_, last) | Root(last) | Accent(Script() as last):
+            return _ends_open(last, following)
+        case Script(_, _, sup) if sup is not None:
+            return _is_open(_superscript(sup))
+        case Script(base, sub):
+            return following != "(" and _is_open(_subscript(linear(base), sub))
+    return False
+
+
+def _is_open(script: str) -> bool:
+    return bool(script) and script[-1] not in _CLOSING
 
 
 def _subscript(base: str, script: Math | None) -> str:
