@@ -1,7 +1,9 @@
 """The sums of squares and products of [J e] in high precision, from the exact data."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from itertools import combinations_with_replacement
+from threading import Lock
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -20,6 +22,9 @@ Real: TypeAlias = Any  # mpmath ships no type annotations
 
 _BLOCK = 2000  # rows of J held at once
 _NOISE_BITS = 16
+GUARD_BITS = 96  # carried beyond the engine's precision
+# FLINT has one precision for the whole process, so callers in several threads take turns at it.
+_FLINT_IN_USE = Lock()
 
 
 class Sums:
@@ -71,14 +76,24 @@ class Sums:
 
 
 class LongSums(Sums):
-    """In FLINT's arithmetic, which is compiled, and once for all the rows that share their predictors."""
+    """In FLINT's arithmetic, which is compiled, and once for all the rows that share their predictors.
 
-    def __init__(self, calculus: Calculus, problem: CurveProblem, context: Real) -> None:
+    Any other user of FLINT in the process can lower its precision at any moment. So every input is exact,
+    every result's radius is checked, and one that is too wide is worked again in mpmath.
+    """
+
+    def __init__(self, calculus: Calculus, problem: CurveProblem, context: Real, height: float) -> None:
+        """`height` is the length of the weighted column y."""
         import flint
 
-        self._flint = flint
-        with flint.ctx.workprec(context.prec):
+        self._flint, self._calculus, self._problem = flint, calculus, problem
+        self._height = flint.arb(height)
+        with _FLINT_IN_USE, flint.ctx.workprec(context.prec):
             super().__init__(calculus, problem, context)
+
+    @cached_property
+    def _in_mpmath(self) -> Sums:
+        return Sums(self._calculus, self._problem, self._context)
 
     def _functions(self) -> dict[str, Any]:
         arb = self._flint.arb
@@ -90,9 +105,12 @@ class LongSums(Sums):
         return {**functions, "mpf": arb, "pi": arb.pi(), "e": arb.const_e()}
 
     def _reals(self, values: Column | Sequence[Number]) -> list[Real]:
-        """Midpoints, so that x − 0.1 is exactly 0 where x is 0.1."""
-        arb, ratios = self._flint.arb, map(as_fraction, progress(values, "Converting"))
-        return [(arb(ratio.numerator) / ratio.denominator).mid() for ratio in ratios]
+        """Balls of no radius, so that x − 0.1 is exactly 0 where x is 0.1."""
+        arb, bits, balls = self._flint.arb, self._context.prec, []
+        for ratio in map(as_fraction, progress(values, "Converting")):
+            shift = bits + ratio.denominator.bit_length()
+            balls.append(arb(((ratio.numerator << shift) // ratio.denominator, -shift)))
+        return balls
 
     def _load(self, predictors: list[Column], y: Column, weights: Column | None) -> None:
         """SSE is the weighted SSE of the groups' means, and the sum of squares within the groups."""
@@ -112,7 +130,7 @@ class LongSums(Sums):
         self._y = [total / size for total, size in zip(totals, sizes, strict=True)]
         self._roots = [size.sqrt() for size in sizes]
         within = squares - sum(total * mean for total, mean in zip(totals, self._y, strict=True))
-        self._within = within if within * 2 ** (current_bits() - _NOISE_BITS) > squares else 0
+        self._within = 0 if within * 2 ** (current_bits() - _NOISE_BITS) <= squares else within
 
     def _at(self, theta: Sequence[Real], predictors: Sequence[Real]) -> list[Real]:
         """Where mpmath raises an error, FLINT gives a ball that is not finite."""
@@ -121,22 +139,24 @@ class LongSums(Sums):
             raise ZeroDivisionError
         return [each if isinstance(each, int) or each.is_finite() else 0 for each in results]
 
-    def _balls(self, theta: Sequence[Real]) -> list[Real]:
-        return [self._flint.arb(value) for value in theta]
-
     def _midpoint(self, ball: Real) -> Real:
         return self._context.mpf(tuple(map(int, self._flint.arb(ball).mid().man_exp())))
 
     def products(self, theta: Sequence[Real]) -> Real:
         flint, size, rows = self._flint, len(theta) + 1, range(len(self._y))
-        with flint.ctx.workprec(self._context.prec):
-            balls, sums = self._balls(theta), flint.arb_mat(size, size)
+        with _FLINT_IN_USE, flint.ctx.workprec(self._context.prec):
+            balls, sums = list(map(flint.arb, theta)), flint.arb_mat(size, size)
             sums[size - 1, size - 1] = self._within
             for first in progress(rows[::_BLOCK], "Refining"):
                 block = flint.arb_mat([self._line(balls, row) for row in rows[first : first + _BLOCK]])
                 sums += block.transpose() * block
-            return self._context.matrix([list(map(self._midpoint, line)) for line in sums.tolist()])
+            # The residuals are differences, so they are only as precise as y is large.
+            squares = [*(sums[j, j] for j in range(size - 1)), sums[size - 1, size - 1] + self._height**2]
+            slack = 4 ** (self._context.prec - GUARD_BITS // 2)
+            pairs = combinations_with_replacement(range(size), 2)
+            if all(sums[i, j].rad() ** 2 * slack <= squares[i] * squares[j] for i, j in pairs):
+                return self._context.matrix([list(map(self._midpoint, line)) for line in sums.tolist()])
+        return self._in_mpmath.products(theta)
 
     def slopes_at(self, theta: Sequence[Real], point: Sequence[Number]) -> list[Real]:
-        with self._flint.ctx.workprec(self._context.prec):
-            return list(map(self._midpoint, super().slopes_at(self._balls(theta), point)))
+        return Sums(self._calculus, self._problem.on_rows([0]), self._context).slopes_at(theta, point)

@@ -12,10 +12,9 @@ from symreg.core.numbers import Approx, Number
 from symreg.core.precision import current_bits
 from symreg.regression.curves.calculus import Array
 from symreg.regression.curves.iteration import Objective
-from symreg.regression.curves.precise_sums import LongSums, Real, Sums
+from symreg.regression.curves.precise_sums import GUARD_BITS, LongSums, Real, Sums
 from symreg.regression.curves.problem import CurveProblem
 
-_GUARD_BITS = 96
 _SPARE_BITS = 88  # of the engine's own guard bits, which need not be right
 _PASSES_BEFORE_PROGRESS = 4
 
@@ -32,9 +31,11 @@ class Refinement:
     def __init__(self, objective: Objective, problem: CurveProblem) -> None:
         self._objective, self._bits = objective, current_bits()
         self._context = mpmath.MPContext()
-        self._context.prec, self._context.trap_complex = self._bits + _GUARD_BITS, True
+        self._context.prec, self._context.trap_complex = self._bits + GUARD_BITS, True
         self._long = problem.n > LONG
-        self._sums = (LongSums if self._long else Sums)(objective.calculus, problem, self._context)
+        self._height = float(np.linalg.norm(objective.y * objective.root_weights)) or 1.0
+        shared = objective.calculus, problem, self._context
+        self._sums = LongSums(*shared, self._height) if self._long else Sums(*shared)
 
     def _number(self, value: Real) -> Number:
         return Approx(self._context.mpf(value)._mpf_, self._bits - _SPARE_BITS)
@@ -75,8 +76,7 @@ class Refinement:
     def _refined(self, theta: list[Real]) -> Minimum | None:
         context, size = self._context, len(theta)
         tolerance = context.ldexp(1, _SPARE_BITS - self._bits)
-        height = float(np.linalg.norm(self._objective.y * self._objective.root_weights)) or 1.0
-        nothing = context.ldexp(height, -self._bits)  # a change in the fitted values that is only rounding
+        nothing = context.ldexp(self._height, -self._bits)  # a change in the fit that is only rounding
         last_move = context.inf
         for passes in range(self._bits):
             sums = self._sums.products(theta)
