@@ -1,6 +1,7 @@
 """The `correlate` command."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -9,15 +10,17 @@ from typing import Annotated, Unpack
 from symreg.api.commands import command
 from symreg.api.options import Alpha, Alternative, Data, DecimalMark, Option, Presentation, SheetName, flag
 from symreg.core.answers import Answer
-from symreg.core.columns import Column
+from symreg.core.columns import LONG, Column
 from symreg.core.errors import InputError
 from symreg.core.expressions import Call, Expression, Name, names_in
 from symreg.core.layout import lay_out
 from symreg.core.significance import TAIL_OF_ALTERNATIVE
+from symreg.reading.cells import is_word
 from symreg.reading.classes import read_classes
-from symreg.reading.frames import Frame, frame_of_lists, read_frame
+from symreg.reading.frames import Frame, Selection, frame_of_lists, read_frame
 from symreg.reading.lists import read_assignments
 from symreg.reading.models import FormulaModel, read_model
+from symreg.reading.names import listed
 from symreg.reading.numbers import read_number, read_probability
 from symreg.reading.tables import read_count_table
 from symreg.regression.correlation.grouped import FrequencyTable, correlate_table
@@ -27,6 +30,8 @@ from symreg.regression.correlation.ranks import places_in
 from symreg.regression.correlation.spearman import correlate_judges, correlate_ranks
 from symreg.regression.linear.design import transformed
 from symreg.render.linear import linear
+
+_PLACE = re.compile(r"=?(\d+)(?:st|nd|rd|th)?=?", re.IGNORECASE)
 
 
 @command
@@ -87,6 +92,8 @@ def correlate(
     question = Question(
         alpha=read_probability(alpha, "--alpha"), tail=TAIL_OF_ALTERNATIVE[alternative], null=_read_null(null)
     )
+    if x is None and y is None and not any(each is None or isinstance(each, str) for each in (model, data)):
+        x, y, model, data = model, data, None, None  # correlate(xs, ys)
     if not (isinstance(model, str) and "\n" not in model and set(model) & set("~=")) and model is not None:
         model, data = data, model
     if sum(form is not None for form in (data, table, y if x is None else x)) != 1:
@@ -104,21 +111,47 @@ def correlate(
     names = [linear(lay_out(each)) if not isinstance(each, Name) else each.key for each in variables]
     used = list(dict.fromkeys(name for each in variables for name in names_in(each)))
     question = replace(question, x_name=names[0], y_name=names[1])
+    frame = _with_places_as_numbers(frame, used)
     if len(used) == 2 and names == used and not any(map(frame.is_numeric, used)):
         _refuse("two orderings of names", {"--null": question.null, "--method": method})
         first, second = map(frame.cells, used)
         _require_pairs(len(first))
         answer = correlate_ranks(*places_in(first, second, (used[0], used[1])), question, test, first)
         return replace(answer, notes=tuple(filter(None, [note])))
-    chosen = frame.select(used)
+    chosen = _selected(frame, used)
     _require_pairs(len(chosen.rows))
     columns = [transformed(each, chosen) for each in variables]
-    if len(columns) > 2 and model is None and not rank:
-        note = (
-            'The first column is taken as the response. To choose another, give a model such as "y ~ a + b".'
-        )
+    if len(columns) > 2 and model is None:
+        if left_out := [name for name in frame.names if name not in used]:
+            note = f"The columns used are {listed(used)}, and not {listed(left_out, 'or')}."
+        if not rank:
+            note += (
+                f' {names[0]} is taken as the response. To choose another, give a model such as "y ~ a + b".'
+            )
     answer = _from_columns(dict(zip(names, columns, strict=True)), question, rank, test, method)
-    return replace(answer, notes=(*filter(None, [note]), *chosen.notes))
+    return replace(answer, notes=(*filter(None, [note.strip()]), *chosen.notes))
+
+
+def _with_places_as_numbers(frame: Frame, used: Sequence[str]) -> Frame:
+    """1st, 2nd and 3= are ranks. Read as names in order, they would give another coefficient."""
+    for name in used if len(frame.data) <= LONG else ():
+        places = [_PLACE.fullmatch(cell) for cell in frame.cells(name)]
+        if all(places) and any(place and place[1] != place[0] for place in places):
+            frame = frame.with_list(name, [place[1] for place in places if place])
+    return frame
+
+
+def _selected(frame: Frame, used: Sequence[str]) -> Selection:
+    try:
+        return frame.select(used)
+    except InputError:
+        for name in used:
+            if not frame.is_numeric(name) and all(map(is_word, frame.cells(name))):
+                raise InputError(
+                    f"{name} holds words, and a correlation needs numbers. If they are grades, give a number "
+                    "for each, such as 5 for A and 4 for B, with --rank."
+                ) from None
+        raise
 
 
 def _read_null(null: object) -> Fraction:
@@ -147,7 +180,7 @@ def _require_pairs(count: int) -> None:
 
 def _variables(frame: Frame, model: object) -> tuple[list[Expression], str]:
     """x and then y; or, of three or more, the response first. Also a sentence on any choice that was made."""
-    numeric = [name for name in frame.names if model is None and frame.is_numeric(name)]
+    numeric = [name for name in frame.variables if model is None and frame.is_numeric(name)]
     if model is None and (len(numeric) < 3 or {"x", "y"} <= set(frame.names)):
         x, y, note = frame.pair()
         return [Name(x), Name(y)], note
@@ -168,7 +201,8 @@ def _variables(frame: Frame, model: object) -> tuple[list[Expression], str]:
             raise InputError(
                 "A category has no correlation. Use regress, or independence for two categories."
             )
-        variables = [*others, *read.responses] if len(others) == 1 else [*read.responses, *others]
+        x_first = len(others) == 1 and read.responses[0] != Name("x") and others[0] != Name("y")
+        variables = [*others, *read.responses] if x_first else [*read.responses, *others]
         if len(set(variables)) < len(variables):
             raise InputError("The model names one variable twice. Name different columns.")
     if len(variables) > MOST_VARIABLES:

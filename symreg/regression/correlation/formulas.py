@@ -166,7 +166,7 @@ def _partial_correlation(i: int, j: int, held: tuple[int, ...]) -> Sheet:
         define(
             key, subscripted(key), f"partial correlation of variables {i} and {j}",
             formula("(a - b*c)/sqrt((1 - b^2)*(1 - c^2))", **parts), BETWEEN,
-            undefined="one of the two variables is fixed exactly by those held constant",
+            undefined="one variable is fixed exactly by others that are held constant",
         ),
     )  # fmt: skip
 
@@ -183,7 +183,7 @@ def multiple_correlation(first: int, others: Sequence[int]) -> Sheet:
         written = formula("sqrt((a^2 + b^2 - 2*a*b*c)/(1 - c^2))", a=a, b=b, c=c)
         routes = {"partials": by_partials}
     meaning = f"multiple correlation of variable {first} with the others"
-    undefined = "one of the other variables is fixed exactly by the rest"
+    undefined = "the formula divides by 0, as one of the other variables is fixed exactly by the rest"
     return Sheet(
         *(partial_correlation(*link) for link in chain),
         Quantity(key, subscripted(key), meaning, written, Domain.UNIT, routes, undefined),

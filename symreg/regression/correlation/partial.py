@@ -21,6 +21,7 @@ from symreg.regression.inference import write_explained, write_once
 
 MOST_VARIABLES = 9  # each is one digit in r12.3
 _WRITTEN_IN_FULL = 4  # variables
+_NOTHING_LEFT = "the correlation is perfect, so no variation is left unexplained"
 
 
 def _pairs(size: int) -> list[tuple[int, int]]:
@@ -98,7 +99,7 @@ def inference_sheet(size: int, question: Question) -> Sheet:
             Domain.UNIT,
         ),
         FIT.only("k", "df"),
-        define("F", "F", "F statistic", FIT["F"].routes["r2"], NONNEGATIVE, undefined=formulas.PERFECT),
+        define("F", "F", "F statistic", FIT["F"].routes["r2"], NONNEGATIVE, undefined=_NOTHING_LEFT),
         F_TEST.sheet(),
         *(Sheet(formulas.t_statistic(key), _test(key, question).sheet()) for key in partials),
     )
@@ -112,8 +113,18 @@ def correlate_several(columns: Mapping[str, Column], question: Question) -> Answ
     products = cross_products(data)
     known = {f"sum_x{i}x{j}": products[i - 1][j - 1] for i, j in _all_pairs(size)}
     work = Work(_sheet(size, question), given, known)
+    if _fixed_by(work, size):
+        work = work.changed({multiple_key(1, _held(size, 1)): 1})
     names = [variable(name) for name in columns]
     return Answer("Partial and multiple correlation", work, lambda page: _write(page, names, question), "p_F")
+
+
+def _fixed_by(work: Work, size: int) -> range:
+    """Variables 2, 3, … if they fix variable 1 exactly without the last, so that R's formula fails at 0/0."""
+    for last in range(2, size if size > 3 else 0):
+        if work.defined(key := partial_key(1, last, range(2, last))) and abs(work.number(key)) == 1:
+            return range(2, last + 1)
+    return range(0)
 
 
 def _write(page: Page, names: list[Math], question: Question) -> None:
@@ -136,7 +147,10 @@ def _write(page: Page, names: list[Math], question: Question) -> None:
         page.say("Those of lower order, which are not shown, come from the same formula.")
     page.work_out(*partials)
     page.section("Multiple correlation")
-    page.work_out(multiple_key(1, _held(size, 1)), "r2")
+    if (multiple := multiple_key(1, _held(size, 1))) in work.given:
+        fixing = listed([names[i - 1] for i in _fixed_by(work, size)])
+        page.say("{y} is fixed exactly by {others}, so:", multiple, y=names[0], others=fixing)
+    page.work_out(multiple, "r2")
     if page.find:
         page.work_out(*(multiple_key(i, _held(size, i)) for i in _held(size, 1)))
     write_explained(page, "regression on the others", (names[0],))

@@ -130,7 +130,7 @@ def write_inference(page: Page, question: Question) -> None:
         page.say(
             "Two points always lie on a line, so there is nothing to test."
             if work.number("n") < 3
-            else "With a perfect correlation, $t$ and Fisher's $z$ would divide by 0, so there is no test or interval."
+            else "With a perfect correlation, $t$ and Fisher's $z$ are infinite, so there is no test or interval."
         )
         return
     if not question.null:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from symreg.core.columns import LONG, Column
 from symreg.core.errors import InputError
@@ -42,6 +42,12 @@ def _ranked_in_arrays(column: Column) -> Ranking | None:
         return None
     doubled = 2 * sizes.cumsum() - sizes + 1
     return Ranking(scaled_column(doubled[groups], 2), scaled_column(sizes[sizes > 1]))
+
+
+def are_places(column: Column) -> bool:
+    """As in a race, where those who tie take the best of their places: 1, 2, 2, 4."""
+    values = sorted(column) if len(column) <= LONG else []
+    return values[:1] == [1] and all(b in (a, place) for place, (a, b) in enumerate(pairwise(values), 2))
 
 
 def places_in(first: Sequence[str], second: Sequence[str], names: tuple[str, str]) -> tuple[Column, Column]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
@@ -29,7 +30,7 @@ from symreg.regression.correlation.pearson import (
     write_totals,
 )
 from symreg.regression.correlation.permutations import Distribution
-from symreg.regression.correlation.ranks import ranked
+from symreg.regression.correlation.ranks import are_places, ranked
 from symreg.regression.formulas import SUMS
 
 EXACT_BY_DEFAULT = 15  # pairs; the work doubles with each one
@@ -128,18 +129,21 @@ def _work(x: Column, y: Column, question: Question, test: str | None) -> Work:
 def _write_coefficient(page: Page, question: Question, items: Sequence[str] | None) -> None:
     work, tied = page.work, "tie_x" in page.work
     if page.find and page.wants("as_extreme"):  # the count has no formula, but rests on the coefficient
-        page = page.on(work)
+        page = copy(page)
         page.find = (*(page.find or ()), "rho")
         page = page.on(work)
     scores = [key for key in "xy" if any((work.column(key) - work.column(f"rank_{key}")).extremes())]
     about = "rank_x rank_y"
     page.section("Ranks, with {n}", n=page.equals("n"))
     if items is not None:
-        page.say("The rank of each item is its place in the ordering.", about)
+        page.say(
+            "Each list is read as an ordering of the items, and an item's rank is its place in that list.",
+            about,
+        )
     elif scores:
         shared = " Tied values share the mean of the ranks that they cover." if tied else ""
         page.say("Each variable is ranked from its smallest value, which has rank 1." + shared, about)
-        if len(scores) == 1:
+        if len(scores) == 1 and not are_places(work.column(scores[0])):
             page.say(
                 "The values of ${key}$ are their own ranks. If they are places in which 1 is the highest, rank "
                 "${other}$ from its largest value too: that changes the sign of $r_s$.",
@@ -190,7 +194,8 @@ def _write_ties(page: Page, key: str) -> None:
         text("{value} ($m = {size}$)", value=page.number(value), size=constant(size))
         for value, size in zip(values, sizes, strict=True)
     ]
-    page.say(f"In ${key}$ the ties are at {{groups}}.", about, groups=listed(list(groups)))
+    ties = "tie is" if len(groups) == 1 else "ties are"
+    page.say(f"In ${key}$ the {ties} at {{groups}}.", about, groups=listed(list(groups)))
     spelled = page.line(
         added([formula(formulas.TIE_TERM, m=Constant(size)) for size in sizes]), page.symbol(about)
     )
@@ -217,7 +222,7 @@ def write_test(page: Page, question: Question) -> None:
             )
         return
     too_many = work.number("n") > EXACT_BY_DEFAULT
-    reason = "There are too many pairings to count them all, so this" if too_many else "This"
+    reason = f"With more than {EXACT_BY_DEFAULT} pairs, this" if too_many else "This"
     page.say(f"{reason} test uses the $t$ approximation.", "p critical")
     page.work_out("df", "t_rho")
     test = formulas.rho_test(question.tail, exact=False)
@@ -241,8 +246,8 @@ def _write_exact_test(page: Page, question: Question) -> None:
     }
     if page.wants("p"):
         page.say(
-            "If $H_0$ is true, all $n!$ ways of pairing the ranks are equally likely. Counted exactly, {count} of "
-            f"them give an $r_s$ {extreme[question.tail]}.",
+            "If $H_0$ is true, all $n!$ ways of pairing the ranks are equally likely. Counted exactly, the number "
+            f"that give an $r_s$ {extreme[question.tail]} is {{count}}.",
             "p",
             count=page.equals("as_extreme"),
         )

@@ -39,3 +39,11 @@ def test_a_variable_that_another_fixes():
 def test_too_many_variables():
     with pytest.raises(symreg.InputError, match="at most 9"):
         symreg.correlate(data={f"v{j}": [1, j, 4] for j in range(10)})
+
+
+def test_a_response_fixed_by_some_of_the_others_has_a_perfect_multiple_correlation():
+    a, b = np.array([2, 1, 5, 3, 6, 5, 1]), np.array([1, 2, 1, 6, 2, 7, 1])
+    solution = symreg.correlate(data={"y": a + b, "a": a, "b": b, "c": [6, 3, 1, 9, 8, 2, 2]})
+    assert solution["R1.234"] == solution["r2"] == 1
+    assert "y is fixed exactly by a and b" in str(solution)
+    assert_true_as_printed(solution)

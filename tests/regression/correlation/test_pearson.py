@@ -87,3 +87,13 @@ def test_columns_by_model():
 def test_refusals(options, message):
     with pytest.raises(symreg.InputError, match=message):
         symreg.correlate(**options)
+
+
+def test_two_lists_may_be_given_without_names():
+    assert symreg.correlate([1, 2, 3, 4, 5], [3, 7, 5, 11, 14])["r"] == 13 * sympy.sqrt(2) / 20
+
+
+def test_columns_called_x_and_y_keep_their_letters():
+    solution = symreg.correlate("x ~ y", x=[1, 2, 3], y=[5, 9, 6])
+    assert solution["sum_x"] == 6
+    assert "stands for" not in str(solution)

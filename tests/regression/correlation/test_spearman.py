@@ -132,3 +132,24 @@ def test_three_judges():
     for x, y in ("AB", "AC", "BC"):
         assert float(solution[f"rho[{x},{y}]"]) == pytest.approx(stats.spearmanr(ranks[x], ranks[y])[0])
     assert "for A with B" in " ".join(str(solution).split())
+
+
+@pytest.mark.parametrize(
+    ("x", "places"), [("2nd 3rd 1st 4th 5th", [2, 3, 1, 4, 5]), ("1 2= =2 4 5", [1, 2, 2, 4, 5])]
+)
+def test_places_are_ranks_and_not_names_in_order(x, places):
+    solution = symreg.correlate(x=x, y="2nd 1st 4th 5th 3rd", rank=True)
+    assert float(solution["rho"]) == pytest.approx(stats.spearmanr(places, [2, 1, 4, 5, 3]).statistic)
+    assert "changes the sign" not in " ".join(str(solution).split())
+
+
+def test_grades_are_refused_with_advice_that_works():
+    with pytest.raises(symreg.InputError, match="give a number for each"):
+        symreg.correlate(x="A B B C", y="12 10 9 7", rank=True)
+
+
+def test_serial_numbers_are_not_a_judge():
+    data = {"id": [1, 2, 3, 4], "A": [2, 1, 3, 4], "B": [1, 3, 2, 4], "C": [4, 3, 1, 2]}
+    solution = symreg.correlate(data=data, rank=True)
+    assert [key for key in solution if key.startswith("rho")] == ["rho[A,B]", "rho[A,C]", "rho[B,C]"]
+    assert "and not id" in str(solution)
