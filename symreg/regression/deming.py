@@ -57,7 +57,8 @@ def fit_deming(problem: LineProblem, ratio: Number) -> Answer:
         Sheet() if problem.at is None else formulas.LINE_PREDICTION.only("x0", "y_hat"),
     )
     work = Work(sheet, {**ordinary.given, "ratio": ratio})
-    return Answer("Deming regression", work, lambda page: _write(page, problem, ordinary), "p_b1")
+    based_on = "p_b0" if set(problem.nulls) == {"b0"} else "p_b1"
+    return Answer("Deming regression", work, lambda page: _write(page, problem, ordinary), based_on)
 
 
 def _write(page: Page, problem: LineProblem, ordinary: Work) -> None:

@@ -47,3 +47,8 @@ def test_a_perfect_fit_has_no_intervals():
 def test_the_ratio_is_positive():
     with pytest.raises(symreg.InputError, match="more than 0"):
         symreg.regress(x="1 2 3", y="1 3 2", deming=0)
+
+
+def test_the_decision_is_that_of_the_coefficient_asked_about():
+    solution = symreg.regress(x="1 2 3 4 5", y="2 3 7 8 12", deming=1, null="b0=0")
+    assert solution.decision == {"reject": False, "based_on": "p_b0"}

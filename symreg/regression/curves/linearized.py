@@ -8,7 +8,7 @@ from symreg.core.blocks import Equation
 from symreg.core.columns import LONG
 from symreg.core.equations import inline
 from symreg.core.errors import InputError
-from symreg.core.expressions import Binary, Expression, Name, names_in, substitute
+from symreg.core.expressions import Binary, Call, Expression, Name, names_in, substitute, walk
 from symreg.core.layout import lay_out
 from symreg.core.markup import listed, maths
 from symreg.core.page import ALWAYS, Page
@@ -48,8 +48,13 @@ def fit_linearized(problem: CurveProblem) -> Answer:
             raise InputError(f"{option} belongs to the direct fit. Leave out either it or --linearize.")
     if (line := straighten(problem)) is None:
         raise InputError(
-            f"--linearize cannot turn this curve into a straight line. It takes forms such as {_FORMS}. "
-            "Leave out --linearize to fit the curve directly."
+            f"--linearize cannot turn this curve into a straight line. It takes two parameters, as in {_FORMS}. "
+            "Leave out --linearize to fit the curve directly"
+            + (
+                ', or give the transformed model, as in "ln(y) ~ ln(x1) + ln(x2)".'
+                if len(problem.parameters) > 2
+                else "."
+            )
         )
     try:
         work = linearized_work(problem, line)
@@ -156,6 +161,7 @@ def _write(page: Page, problem: CurveProblem, line: Straightened) -> None:
         page.caution(
             "This method minimises {transformed}, not {direct}. Those are different sums, so the direct fit "
             "(without --linearize) generally gives other estimates, with a smaller SSE.",
+            " ".join(keys.values()),
             transformed=page.symbol("sum(residual_line^2)"),
             direct=page.symbol("sum(residual^2)"),
         )
@@ -172,7 +178,10 @@ def _write_transformation(page: Page, problem: CurveProblem, line: Straightened)
     page.section("Transformation")
     if line.y != problem.response:
         page.say(f"{line.method} {{model}}:", ALWAYS, model=model_equation(problem))
-        right = tidied(Binary("+", line.intercept, Binary("*", line.slope, line.x)))
+        # x·log(b), since in log(b)·x the x could be taken to be inside the logarithm
+        x_leads = isinstance(line.x, Name) and any(isinstance(part, Call) for part in walk(line.slope))
+        term = Binary("*", line.x, line.slope) if x_leads else Binary("*", line.slope, line.x)
+        right = tidied(Binary("+", line.intercept, term))
         page.add(Equation(lay_out(line.y), (("=", lay_out(right)),)), ALWAYS)
     meanings = {"y": line.y, "x": line.x, intercept: line.intercept, slope: line.slope}
     page.say(

@@ -23,6 +23,7 @@ from symreg.regression.curves.formulas import information, inverse_symbol, param
 from symreg.regression.curves.iteration import Objective, Run
 from symreg.regression.curves.problem import CurveProblem
 from symreg.regression.curves.refinement import Minimum
+from symreg.regression.curves.starts import sample_rows
 from symreg.regression.inference import (
     has_inference,
     write_interval,
@@ -40,6 +41,7 @@ _ORIGINS: dict[Origin, str] = {
     "search": "A search of trial values gives the starting values",
 }
 _FLOAT_DIGITS = 6  # the most that are shown of a figure from floating point
+_EXTREME_POWER = 290  # of 10; floating point ends at 308
 _WIDEST_WORKSHEET = 4  # parameters
 
 
@@ -81,7 +83,7 @@ def write_direct_fit(page: Page, problem: CurveProblem, fit: Fit) -> None:
     write_curve(page, problem)
     if (lower := fit.lower()) is not None:
         page.caution(
-            "This is not the lowest minimum: other values of the parameters bring SSE down to about {sse}. "
+            "This minimum is only local: other values of the parameters bring SSE down to about {sse}. "
             "Leave out --start to look for them.",
             sse=_rough(lower, 3),
         )
@@ -98,6 +100,8 @@ def _write_prediction_intervals(page: Page, problem: CurveProblem, minimum: Mini
         page.say("The derivatives at this point, with the estimates put in, are:", "h0")
         write_matrix(page, maths("J_0"), [minimum.slopes_at(problem.at_point)], "h0")
         _write_given(page, "h0", maths(f"J_0 {inverse_symbol(problem)} J_0 ′"))
+    if problem.weights is not None:
+        page.say("A single new value is taken to have weight 1.", "se_pred")
     write_prediction_intervals(page, problem.tail, (lay_out(problem.response),))
 
 
@@ -114,6 +118,13 @@ def _rough(value: float, digits: int = _FLOAT_DIGITS) -> Math:
     return to_digits(approximate(Fraction(value)), digits).math
 
 
+def _rough_sse(sse: float, objective: Objective) -> Math:
+    """Near a perfect fit, floating point leaves few digits of SSE, and then none."""
+    if sse <= (noise := objective.noise):
+        return maths("0")
+    return _rough(sse, next((d for d in range(1, _FLOAT_DIGITS) if sse < noise * 100**d), _FLOAT_DIGITS))
+
+
 def _failure(fit: Fit) -> str:
     if fit.run.outcome == "singular":
         return (
@@ -122,11 +133,14 @@ def _failure(fit: Fit) -> str:
             "Use a model with fewer parameters, or try other values with --start."
         )
     distant = any(abs(column).min() > column.max() - column.min() for column in fit.objective.columns)
-    return (
-        "The iteration did not converge, so there are no estimates. SSE may keep falling as a parameter grows "
-        "without limit, in which case this curve does not suit the data. Try another model, or other values "
-        "with --start."
-    ) + " A predictor's values are far from 0, so subtracting the first from them all may help." * distant
+    cause = (
+        "A parameter became too large or too small for floating point."
+        if any(value and abs(math.log10(abs(value))) > _EXTREME_POWER for value in fit.run.end.theta)
+        else "SSE may keep falling as a parameter grows without limit, in which case this curve does not suit "
+        "the data. Try another model, or other values with --start."
+    )
+    coding = " A predictor's values are far from 0, so coding them, as with --code auto, may help."
+    return f"The iteration did not converge, so there are no estimates. {cause}{coding * distant}"
 
 
 def _write_start(page: Page, problem: CurveProblem, fit: Fit, about: str) -> None:
@@ -151,8 +165,10 @@ def _write_start(page: Page, problem: CurveProblem, fit: Fit, about: str) -> Non
         )
         for key in keys.values()
     ]
-    page.say(_ORIGINS[fit.origin] + ": {starts}.", about, starts=listed(list(starts)))
-    if fit.origin == "line" and fit.run.steps[1:] and not page.find:
+    sampled = fit.origin == "line" and len(sample_rows(problem.n)) < problem.n
+    origin = _ORIGINS[fit.origin] + ", from a sample of the rows" * sampled
+    page.say(origin + ": {starts}.", about, starts=listed(list(starts)))
+    if fit.origin == "line" and fit.run.steps[1:] and not (page.find or sampled) and problem.weights is None:
         page.say("Many textbooks stop at that fit. --linearize shows its working.")
 
 
@@ -195,7 +211,8 @@ def _write_first_step(page: Page, problem: CurveProblem, fit: Fit, keys: list[st
             "Such steps make little headway here, so those below are taken in the logarithms of the parameters' sizes."
         )
     elif steps and not steps[0].damping:
-        page.say("This brings SSE down to about {sse}, so the step is taken.", sse=_rough(steps[0].sse))
+        sse = _rough_sse(steps[0].sse, fit.objective)
+        page.say("This brings SSE down to about {sse}, so the step is taken.", sse=sse)
     elif steps and reached < start.sse:
         page.say("This lowers SSE, but so long a step is not safe here, and a shorter one is taken.")
     elif steps and math.isfinite(reached):
@@ -219,7 +236,7 @@ def _write_iterations(page: Page, problem: CurveProblem, fit: Fit, about: str) -
         if index is None:
             return (("⋮",),) * (len(problem.parameters) + 2 + damped)
         theta, sse, damping = steps[index]
-        figures = [_rough(value) for value in (*theta, sse)]
+        figures = [*map(_rough, theta), _rough_sse(sse, fit.objective)]
         if not index:
             figures[:-1] = map(constant, fit.first_step.start)
         return (

@@ -110,7 +110,7 @@ def test_poor_starts(start):
 def test_a_local_minimum_is_called_one():
     x = np.arange(1, 21) / 2
     solution = symreg.regress("y = a*sin(b*x)", x=x, y=(3 * np.sin(0.8 * x)).round(1), start="a=1, b=2.6")
-    assert "not the lowest minimum" in solution.cautions[0]
+    assert "minimum is only local" in solution.cautions[0]
 
 
 @pytest.mark.parametrize("model", ["y = a*exp(b*x)", "y = a*x^b", "y = a/(1 + c*exp(-b*x))"])
@@ -188,3 +188,19 @@ def test_long_data():
 def test_refusals(model, options, message):
     with pytest.raises(symreg.InputError, match=message):
         symreg.regress(model, **{**RISE, **options})
+
+
+def test_years_that_put_a_parameter_out_of_range_are_named_as_the_cause():
+    data = {"x": "2001 2002 2003 2004 2005", "y": "20 31 44 70 98"}
+    (caution,) = symreg.regress("y = a*exp(b*x)", **data).cautions
+    assert "too small for floating point" in caution and "--code auto" in caution
+    (_, rate), _ = by_scipy(FORMS["a*exp(b*x)"][0], np.arange(5), [20, 31, 44, 70, 98], (20, 0.4))
+    assert float(symreg.regress("y = a*exp(b*x)", **data, code="auto")["b"]) == pytest.approx(rate)
+
+
+def test_rounding_error_is_not_printed_as_a_sum_of_squares():
+    assert "10⁻³" not in str(symreg.regress("y = a*exp(b*x)", x="1 2", y="2 3"))
+
+
+def test_a_weighted_prediction_interval_says_what_weight_it_assumes():
+    assert "taken to have weight 1" in words(symreg.regress("y = a*x^b", **RISE, weights="1/x", at=2))

@@ -92,3 +92,11 @@ def test_the_printed_curve_gives_the_fitted_values_in_calendar_years():
 def test_refusals(model, options, message):
     with pytest.raises(symreg.InputError, match=message):
         symreg.regress(model, linearize=True, **{"x": "1 2 3", "y": "2 5 9", **options})
+
+
+@pytest.mark.parametrize(
+    ("model", "letters"), [("a*exp(b*x)", "AB"), ("b0*exp(b1*x)", "AB"), ("A*exp(B*x)", "CD")]
+)
+def test_the_line_answers_to_the_letters_that_are_printed(model, letters):
+    solution = symreg.regress(f"y = {model}", x=X, y=Y, linearize=True)
+    assert [float(solution[letter]) for letter in letters] == pytest.approx(np.polyfit(X, np.log(Y), 1)[::-1])
