@@ -6,13 +6,13 @@ from fractions import Fraction
 from typing import Annotated
 
 from symreg.api.commands import command
-from symreg.api.options import Alpha, Alternative, Option
+from symreg.api.options import Alpha, Alternative, Option, read_level
 from symreg.core.answers import Answer
 from symreg.core.errors import InputError
 from symreg.core.significance import TAIL_OF_ALTERNATIVE
 from symreg.reading.keys import find_key
 from symreg.reading.lists import read_assignments, read_items, read_numbers
-from symreg.reading.numbers import read_number, read_probability
+from symreg.reading.numbers import read_number
 from symreg.regression.coding import read_codes
 from symreg.tutor.solving import answer_of
 from symreg.tutor.solving.givens import MOST_PREDICTORS
@@ -129,7 +129,7 @@ def solve(
             nulls,
             _observations(remove, "--remove"),
             _observations(add, "--add"),
-            read_probability(alpha, "--alpha"),
+            read_level(alpha),
             TAIL_OF_ALTERNATIVE[alternative],
             divisor,
             own,

@@ -55,16 +55,18 @@ _SPELLINGS = {
     "sd_y": "sy sigmay",
     "cov_xy": "cov covar covyx covarxy sigmaxy",
     "b0": "a ahat alphahat ayx",
-    "b1": "b bhat beta betahat byx m",
+    "b1": "b bhat beta betahat byx m regressioncoefficientofyonx",
+    "b_xy": "regressioncoefficientofxony",
     "b2": "c",
     "se_b0": "sea sa",
     "se_b1": "seb sb",
-    "r": "rxy corr corrxy correlation correlationcoefficient pmcc pearson multipler",
-    "r2": "coefficientofdetermination determination",
+    "r": "rxy corr corrxy correlation correlationcoefficient pmcc pearson multipler coefficientofcorrelation",
+    "r2": "coefficientofdetermination determination multipler2",
     "r2_adj": "adjr2 radj2 rbar2",
-    "SST": "tss sstotal sstot ssto totalss",
-    "SSR": "ssrfull ssreg ssregression regressionss regss ssm ssmodel ess explainedss",
-    "SSE": "rss ssres ssresid ssresidual sserror residualss errorss ssefull rssfull sume2 sumyyhat2",
+    "SST": "tss sstotal sstot ssto totalss totalvariation",
+    "SSR": "ssrfull ssreg ssregression regressionss regss ssm ssmodel ess explainedss explainedvariation",
+    "SSE": "rss ssres ssresid ssresidual sserror residualss errorss ssefull rssfull sume2 sumyyhat2 "
+    "unexplainedvariation",
     "MSR": "msreg msregression msm",
     "MSE": "msres msresidual mserror s2 sigmahat2 sigma2hat",
     "s": "se s.e. see rse rmse rootmse sigmahat sy.x residualse",
@@ -154,6 +156,8 @@ def find_key(name: str, known: Collection[str]) -> str | None:
         if stem := find_key(ending[1], stems):
             return stems[stem]
     plain = _plain(name[:_LONGEST_NAME])
+    if re.fullmatch(r"r[\d.]+", plain):  # r31 is r13
+        plain = "r" + ".".join("".join(sorted(digits)) for digits in plain[1:].split("."))
     same = [key for key in known if _plain(key) == plain]
     if len(same) > 1:
         same = [key for key in same if key[0] == name[0]]

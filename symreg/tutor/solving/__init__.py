@@ -9,8 +9,8 @@ the inequalities that are tested too, and `sequels` the tests that are borrowed 
 To let `solve` use a new formula, put it on a sheet as a formula or a route, or among the links in `formulas`.
 """
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from symreg.core.answers import Answer
@@ -31,12 +31,13 @@ _TOPICS = {
 }  # fmt: skip
 
 
+@dataclass(frozen=True)
 class _Answer(Answer):
+    hidden: Collection[str] = ()  # keys that mean something else here, to --find and --check
+
     @cached_property
     def places(self) -> dict[str, tuple[Work, str]]:
-        """Where the question has a letter k, --find k and --check k=3 mean that letter."""
-        hidden = shadowed(self.work.sheet)
-        return {key: place for key, place in super().places.items() if key not in hidden}
+        return {key: place for key, place in super().places.items() if key not in self.hidden}
 
 
 def answer_of(question: Question) -> Answer:
@@ -72,4 +73,5 @@ def _answer(problem: Problem) -> Answer:
         next(iter(tested), None),
         tuple(_TOPICS[key] for key in reached),
         possibilities=possibilities,
+        hidden=[*shadowed(work.sheet), *["p"] * ("b1" in question.nulls and not question.null_r)],
     )

@@ -32,6 +32,9 @@ RESIDUAL = Sheet(
     define("e", "e", "residual", "y_observed - y_hat"),
 )
 
+# A spreadsheet prints this even for one predictor, so it says nothing about the sign of r.
+MULTIPLE_R = Sheet(define("multiple_r", '"multiple" ~ R', "size of the correlation", "sqrt(r2)", Domain.UNIT))
+
 BACKWARD_PREDICTION = Sheet(
     define("y0", "y_0", "value of y to predict at", reported=False),
     define("x_hat", "x̂", "predicted value of x", "a_xy + b_xy*y0", centred="mean_x + b_xy*(y0 - mean_y)"),
@@ -115,7 +118,7 @@ def _coefficient_links(count: int) -> list[Relation]:
 
 def _extras(question: Question, keys: Collection[str], *optional: Sheet) -> Sheet:
     """The parts that the question mentions, and those that its other givens bring."""
-    parts = (*optional, regression.LACK_OF_FIT, PARTIAL_F)
+    parts = (*optional, regression.LACK_OF_FIT, PARTIAL_F, MULTIPLE_R)
     mentioned = (part for part in parts if any(key in keys and key not in LEVEL for key in part))
     return Sheet(*mentioned, *(source.sheet for source in question.sources))
 

@@ -106,7 +106,7 @@ def _in_x_and_y(name: str, letters: Sequence[str], catalogue: Collection[str]) -
 def _catalogue(question: Question) -> Sheet:
     """Every quantity that any question can give."""
     plain = replace(question, nulls={})
-    every = {"x0", "y0", "e", "SSPE", "SSE_reduced"}
+    every = {"x0", "y0", "e", "SSPE", "SSE_reduced", "multiple_r"}
     typed = " ".join(name for name, _ in question.figures)
     highest = max([2, *(int(digits) for digits in re.findall(r"(?<!\d)\d\d?(?!\d)", _digits(typed)))])
     sheet = Sheet(

@@ -33,16 +33,15 @@ def write_tests(page: RoutePage, question: Question, named: Collection[str]) -> 
     of_slope = "se_b1" in values or "t_b1" in named
     for j in [*indices[1:], 0]:
         asked = f"b{j}" in question.nulls or any(f"{part}_b{j}" in named for part in ("se", "t", "p"))
+        if not page.wants(f"se_b{j} t_b{j} p_b{j} ci_b{j}_low ci_b{j}_high"):
+            continue
         if asked or (f"se_b{j}" in values and (j or page.find or len(indices) > 2 or "ci_b0_low" in named)):
             _write_coefficient(page, question, j)
     if any(key.startswith(("se_b", "t_b", "p_b")) for key in named) and page.find is None:
         _write_printout(page, indices)
     repeats = of_slope or "p_F" in page.shown
-    if (
-        "t_r" in sheet
-        and not wants_fisher(page)
-        and ("r" in named or "t_r" in named or page.find or not repeats)
-    ):
+    of_r = "t_r" in sheet and page.wants("t_r p r_critical probable_error") and not wants_fisher(page)
+    if of_r and ("r" in named or "t_r" in named or page.find or not repeats):
         page.section("Test of the correlation")
         hypotheses = text(f"$H_0: ρ = 0$ against $H_1: ρ {RELATION_OF_TAIL[question.tail]} 0$.")
         finding = text(f"$x$ and $y$ are {DIRECTIONS[question.tail]}correlated")

@@ -35,7 +35,11 @@ def work_of(route: Route, reach: Reach, sequel: Sequel | None = None) -> Work:
     while undefined := [key for key in sheet if _is_undefined(route, sheet[key], quantities)]:
         quantities |= {key: replace(sheet[key], routes={}) for key in undefined}
     for key, quantity in sheet.items():
-        if key in quantities or not quantity.reported:
+        if key in quantities:
+            continue
+        if not quantity.reported:
+            if quantity.symbol:  # for equations that are solved together
+                quantities[key] = replace(quantity, formula=None, routes={})
             continue
         values = [[branch.values.get(key) for branch in fork.branches] for fork in route.forks]
         same = next(

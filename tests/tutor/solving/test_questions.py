@@ -65,6 +65,7 @@ def near(value):
         ("r=0.8 n=16", "probable_error=0.060705"),
         ("r=0.8 PE=0.0607", "n=16"),
         ("r12=0.8 r13=0.6 r23=0.4", "r23.1=-1/6"),
+        ("r21=0.8 r31=0.6 r32=0.4", "r32.1=-1/6"),
         ("r23.1=-1/6 r12=0.8 r13=0.6", "r23=0.4"),
         ("n=8 Σd²=30", "rho=9/14"),
         ("n=9 rho=0.6", "sum_d2=48"),
@@ -96,6 +97,10 @@ def near(value):
         ('--line "y = kx + 4" --line "x = 4y + 5" r=0.5', "k=1/16"),
         ('--line "y = a + bx" xbar=4 ybar=7 r=0.5 sx=1 sy=3', "a=1 b=1.5"),
         ('--line "y = 29 + 0.5x1 - 2x2" --at "x1=10, x2=3"', "k=2 y_hat=28"),
+        ("'Multiple R=0.9' b1=-2 k=1", "r=-0.9"),
+        ("'Multiple R-squared=0.5' df=18 k=1", "F=18"),
+        ("'unexplained variation=9' 'total variation=36'", "r2=0.75"),
+        ("'regression coefficient of y on x=0.8' 'coefficient of correlation=0.6'", "b_xy=0.45"),
         ("ρ=0.5 sx=2 sy=3", "b1=0.75"),
         ("slope=1.2 SE=0.3 n=22", "t_b1=4"),
         ("b0=2 b1=3 x=4", "y_hat=14"),
@@ -176,6 +181,8 @@ def test_what_is_said(typed, lines):
         ("t=2.5 n=20", "ρ"),
         ("r=0.6 n=27", "Analysis of variance"),
         (f"{SUMS} --find b1", "b₀"),
+        (f"{SUMS} --at 4 --find pred_low", "Test"),
+        ("b1=0.9 se_b1=0.04 df=20 --null b1=1 --find p", "ρ"),
         (f"{SUMS} --find F", "Mean square"),
     ],
 )
@@ -220,6 +227,7 @@ def test_an_impossible_standard_error_of_the_intercept():
         ('Stt=4 --letters "t T"', "two different names"),
         ('Sxx=4 --letters "y x"', "cannot make y the predictor"),
         ("r=0.7 n=28 --null F=2", "a value for a coefficient"),
+        ("r=0.7 n=28 --alpha 95%", "--alpha"),
         ("r=0.7 n=28 --null rho=1", "strictly between"),
         ("rs=0.7 n=28 --null rho=0.5", "only Pearson's r"),
         ("Σx²=10 Σy²=10 Σxy=50", "(Σxy)² = 50² = 2500 is more than (Σx²)(Σy²) = 10 × 10 = 100"),
@@ -263,6 +271,10 @@ def test_refusals(typed, message):
 def test_check(typed, claims, verdicts):
     marked = solve(typed).check(claims).to_dict()["check"]["claims"]
     assert [claim["verdict"] for claim in marked.values()] == verdicts
+
+
+def test_p_is_that_of_the_hypothesis_asked_about():
+    assert float(solve("b1=0.9 se_b1=0.04 df=20 --null b1=1").value("p")) == near(2 * stats.t.sf(2.5, 20))
 
 
 def test_check_says_that_the_sign_was_open():
