@@ -15,6 +15,7 @@ from symreg.api.options import (
     Presentation,
     SheetName,
     flag,
+    read_level,
     spelled,
 )
 from symreg.core.answers import Answer
@@ -26,7 +27,7 @@ from symreg.core.significance import TAIL_OF_ALTERNATIVE
 from symreg.reading.frames import Frame, frame_of_lists, read_frame
 from symreg.reading.lists import read_assignments
 from symreg.reading.models import EquationModel
-from symreg.reading.numbers import read_number, read_probability, read_whole
+from symreg.reading.numbers import read_number, read_whole
 from symreg.regression.coding import write_codes
 from symreg.regression.linear.solutions import Wanted, fit_linear, is_line, line_problem
 from symreg.regression.questions import Question, read_question
@@ -122,7 +123,7 @@ def regress(
         raise InputError('Give the model as text, such as "y ~ x1 + x2".')
     power = None if degree is None else read_whole(degree, "--degree", 1, MOST_DEGREE)
     question = read_question(_frame(data, x, y, sheet, decimal), model, power, weights, code)
-    level, tail = read_probability(alpha, "--alpha"), TAIL_OF_ALTERNATIVE[alternative]
+    level, tail = read_level(alpha), TAIL_OF_ALTERNATIVE[alternative]
     wanted = Wanted(level, tail, at, null, method, both_lines, diagnostics, select, versus)
     linear_only = {
         "method": method,

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 
 LONG = 400  # past this many rows, arrays are faster than single cells
 SHORT_DECIMAL = 15  # significant digits, the most that any double keeps
-_COMMON_BITS = 4000
+COMMON_BITS = 4000  # in a common denominator, which is room for 1e-1000
+TRANSFORM_BITS = 600  # reciprocals and the like are rounded if their common denominator is longer
 
 
 class Column:
@@ -49,7 +50,7 @@ class Column:
     @cached_property
     def _over_one_denominator(self) -> tuple[list[int], int] | None:
         """Whole numbers add and multiply many times faster than fractions do."""
-        if not (common := common_denominator(self._cells, _COMMON_BITS)):
+        if not (common := common_denominator(self._cells, COMMON_BITS)):
             return None
         cells = cast("tuple[Fraction, ...]", self._cells)
         return [cell.numerator * (common // cell.denominator) for cell in cells], common
@@ -69,6 +70,11 @@ class Column:
     def rounded(self) -> Column:
         """The same cells, in whatever form makes their powers quick to total. A short column stays exact."""
         return self
+
+    def groups(self) -> Rows:
+        """0, 1, 2, … with one number for each value that occurs."""
+        places: dict[Number, int] = {}
+        return [places.setdefault(cell, len(places)) for cell in self]
 
     def totals_by(self, groups: Rows) -> Column:
         """One total for each of the groups 0, 1, 2, …, all of which occur."""

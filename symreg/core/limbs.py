@@ -19,8 +19,8 @@ from symreg.core.progress import progress
 
 Array: TypeAlias = NDArray[Any]
 
-_RADIX_BITS = 22
-_RADIX = float(1 << _RADIX_BITS)
+RADIX_BITS = 22
+_RADIX = float(1 << RADIX_BITS)
 _BLOCK = 2048
 _CACHED_BLOCKS = 256  # of limbs cut at once: enough to hide numpy's overhead, few enough to stay in cache
 _BLOCKS_PER_CARRY = 512  # this many sums of 53 bits still add up within an int64
@@ -28,7 +28,7 @@ _BLOCKS_PER_CARRY = 512  # this many sums of 53 bits still add up within an int6
 _NO_ROWS = np.empty(0, np.intp)
 _RARE = 8  # rows are summed apart only if they are fewer than one in this many
 
-COARSE_BITS = 3 * _RADIX_BITS - 2  # what three limbs hold
+COARSE_BITS = 3 * RADIX_BITS - 2  # what three limbs hold
 
 _serials = count()
 
@@ -39,7 +39,7 @@ class Wholes(ABC):
     def __init__(self, length: int, bound: int) -> None:
         self.length = length
         self.bound = bound
-        self.depth = -(-(bound.bit_length() + 2) // _RADIX_BITS)
+        self.depth = -(-(bound.bit_length() + 2) // RADIX_BITS)
         self.serial = next(_serials)
         self.totals: dict[tuple[int, ...], int] = {}  # of products that start with this column
 
@@ -73,6 +73,12 @@ class Stored(Wholes):
     @abstractmethod
     def distinct(self) -> tuple[list[int], Array]:
         """Some values, and each row's index among them."""
+
+    def groups(self) -> Array:
+        """0, 1, 2, … with one number for each value that occurs."""
+        values, codes = self.distinct()
+        places: dict[int, int] = {}
+        return np.array([places.setdefault(value, len(places)) for value in values])[codes]
 
 
 class Scaled(Stored):
@@ -114,7 +120,10 @@ class Scaled(Stored):
 
     def distinct(self) -> tuple[list[int], Array]:
         values, codes = np.unique(self._values, return_inverse=True)
-        return list(map(int, self._whole(values).tolist())), codes
+        return Scaled(values, self._factor, self.bound).integers().tolist(), codes
+
+    def groups(self) -> Array:
+        return np.unique(self._values, return_inverse=True)[1]
 
 
 class Binary(Scaled):
@@ -136,24 +145,24 @@ class Listed(Stored):
     def __init__(self, table: Sequence[int] | Array, codes: Array | None = None) -> None:
         self._table = np.array(table, dtype=object)
         self._codes = np.arange(len(table)) if codes is None else codes
-        super().__init__(len(self._codes), int(np.abs(self._table).max()))
+        super().__init__(len(self._codes), int(max(self._table.max(), -self._table.min())))
 
     @cached_property
     def _limbs(self) -> Array:
         # Adding half the radix to every digit leaves unsigned digits, which numpy can read from bytes.
-        half = 1 << (_RADIX_BITS - 1)
-        offset = sum(half << (_RADIX_BITS * place) for place in range(self.depth))
-        width = _RADIX_BITS * self.depth // 8 + 4
+        half = 1 << (RADIX_BITS - 1)
+        offset = sum(half << (RADIX_BITS * place) for place in range(self.depth))
+        width = RADIX_BITS * self.depth // 8 + 4
         packed = b"".join([(whole + offset).to_bytes(width, "little") for whole in self._table.tolist()])
-        limbs = np.empty((self.depth, len(self._table)), np.int32)
-        for place, limb in enumerate(limbs):
-            byte, bit = divmod(_RADIX_BITS * place, 8)
+        limbs = np.empty((len(self._table), self.depth), np.int32)  # so that picking a row reads one place
+        for place, limb in enumerate(limbs.T):
+            byte, bit = divmod(RADIX_BITS * place, 8)
             words: Array = np.ndarray(len(limb), "<i4", packed, byte, (width,))
             limb[:] = ((words >> bit) & (2 * half - 1)) - half
         return limbs
 
     def cut(self, rows: slice, out: Array) -> None:
-        out[:] = self._limbs[:, self._codes[rows]]
+        out[:] = self._limbs.take(self._codes[rows], axis=0).T
 
     def take(self, rows: Array) -> Stored:
         return Listed(self._table, self._codes[rows])
@@ -184,10 +193,7 @@ class Product(Wholes):
         digits = np.zeros((len(left) + len(right) + 1, out.shape[1]))
         for place, limb in enumerate(right):
             digits[place : place + len(left)] += left * limb
-        for digit, above in pairwise(digits[: self.depth + 1]):
-            carry = np.rint(digit / _RADIX)
-            digit -= carry * _RADIX
-            above += carry
+        carry_up(digits[: self.depth + 1])
         out[:] = digits[: self.depth]
 
     def take(self, rows: Array) -> Wholes:
@@ -204,6 +210,14 @@ class Ones(Wholes):
 
     def take(self, rows: Array) -> Wholes:
         return Ones(len(rows), 1)
+
+
+def carry_up(digits: Array) -> None:
+    """Leaves each row but the last a limb."""
+    for digit, above in pairwise(digits):
+        carry = np.rint(digit * (1 / _RADIX))
+        digit -= carry * _RADIX
+        above += carry
 
 
 def gram(columns: Sequence[Wholes]) -> Array:
@@ -240,6 +254,6 @@ def _gram(columns: Sequence[Wholes]) -> Array:
         if chunk % (_BLOCKS_PER_CARRY // blocks) == 0 or first + width == length:
             exact += recent.astype(object)
             recent.fill(0)
-    shifts = np.array([_RADIX_BITS * place for column in columns for place in range(column.depth)], object)
+    shifts = np.array([RADIX_BITS * place for column in columns for place in range(column.depth)], object)
     by_row = np.add.reduceat(exact << shifts[:, None], starts, axis=0)
     return np.add.reduceat(by_row << shifts, starts, axis=1)

@@ -17,9 +17,10 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 from mpmath import libmp
 
-from symreg.core.columns import LONG, Column
-from symreg.core.limbs import Array, Listed, Ones, Product, Stored, Wholes, gram
-from symreg.core.numbers import Number, approximate, common_denominator, in_units
+from symreg.core.columns import COMMON_BITS, LONG, TRANSFORM_BITS, Column
+from symreg.core.limb_sums import rounded_sum
+from symreg.core.limbs import RADIX_BITS, Array, Listed, Ones, Product, Stored, Wholes, gram
+from symreg.core.numbers import Number, approximate, common_denominator, in_units, is_exact
 from symreg.core.precision import current_bits
 from symreg.core.progress import progress
 
@@ -29,9 +30,10 @@ if TYPE_CHECKING:
 Monomial: TypeAlias = tuple[Stored, ...]
 
 _MOST_TERMS = 4000  # a longer product is not multiplied out
-_EXACT_BITS = 2400  # cells that would need a longer denominator are rounded to the working precision
 _EXACT_SQUARE_BITS = 2500  # in all the terms of a square; past this, one rounded column is quicker
 _FLOAT_ERROR = 2.0**-50
+_NOISE_BITS = 12
+_SAMPLE = 200  # cells worked singly, to see whether a function's values are exact, and how large
 
 _BOUND, _SERIAL = attrgetter("bound"), attrgetter("serial")
 
@@ -54,7 +56,7 @@ def _totals(monomials: Iterable[Monomial], length: int) -> dict[Monomial, int]:
     missing = [each for each in wanted if each and _serials(each) not in each[0].totals]
     halves = list(dict.fromkeys([(), *(half for each in missing for half in (each[::2], each[1::2]))]))
     if missing:
-        sums = gram([reduce(Product, half[1:], _first(half, length)) for half in halves]).tolist()
+        sums = gram([_product(half, length) for half in halves]).tolist()
         for i, left in enumerate(halves):
             for right, total in zip(halves[i:], sums[i][i:], strict=True):
                 if both := _merged(left, right):
@@ -62,16 +64,19 @@ def _totals(monomials: Iterable[Monomial], length: int) -> dict[Monomial, int]:
     return {each: each[0].totals[_serials(each)] if each else length for each in wanted}
 
 
-def _first(monomial: Monomial, length: int) -> Wholes:
-    return monomial[0] if monomial else Ones(length, 1)
+def _product(monomial: Monomial, length: int) -> Wholes:
+    first: Wholes = monomial[0] if monomial else Ones(length, 1)
+    return reduce(Product, monomial[1:], first)
 
 
-def _in_one_unit(values: Sequence[Number], top: Callable[[], int]) -> tuple[list[int], Fraction, bool]:
+def _in_one_unit(
+    values: Sequence[Number], top: Callable[[], int], most_bits: int = COMMON_BITS
+) -> tuple[list[int], Fraction, bool]:
     """The values as multiples of one unit, that unit, and whether they are exact.
 
     If not, they are rounded to the working precision of a number below 2**top().
     """
-    if denominator := common_denominator(values, _EXACT_BITS):
+    if denominator := common_denominator(values, most_bits):
         unit = Fraction(1, denominator)
         return [in_units(value, unit) for value in values], unit, True
     point = current_bits() - top()
@@ -83,10 +88,15 @@ def _in_one_unit(values: Sequence[Number], top: Callable[[], int]) -> tuple[list
     )
 
 
-def listed_column(table: Sequence[Number], codes: Array | None = None) -> LongColumn:
+def _largest_size(values: Iterable[Number]) -> int:
+    return max((approximate(value).magnitude for value in values if value), default=0)
+
+
+def listed_column(
+    table: Sequence[Number], codes: Array | None = None, most_bits: int = COMMON_BITS
+) -> LongColumn:
     """The column whose rows are `table`, or are picked from it by `codes`."""
-    sizes = (approximate(value).magnitude for value in table if value)
-    wholes, unit, exact = _in_one_unit(table, lambda: max(sizes, default=0))
+    wholes, unit, exact = _in_one_unit(table, lambda: _largest_size(table), most_bits)
     stored = Listed(wholes, codes)
     return LongColumn({(stored,): unit if exact else approximate(unit)}, stored.length)
 
@@ -117,21 +127,26 @@ class LongColumn(Column):
         """The cells as whole multiples of one unit."""
         if len(self._terms) == 1 and len(only := next(iter(self._terms))) == 1:
             return only[0], self._terms[only]
-        factors = list(self._terms.values())
-        largest = max(
-            (abs(factor) * _bound(term) for term, factor in self._terms.items()), default=Fraction(1)
+        # If the factors must be rounded, these lowest limbs hold only noise, which must not pass for a value.
+        noise = max(map(_bound, self._terms), default=0).bit_length() // RADIX_BITS + 3
+        multiples, unit, exact = _in_one_unit(
+            list(self._terms.values()), lambda: self._top + _NOISE_BITS - noise * RADIX_BITS
         )
-        spare = max(map(_bound, self._terms), default=0).bit_length() + 40
-        multiples, unit, exact = _in_one_unit(factors, lambda: approximate(largest).magnitude - spare)
+        if not exact:
+            parts = [_product(term, self._length) for term in self._terms]
+            return rounded_sum(parts, multiples, noise), approximate(unit * (1 << noise * RADIX_BITS))
         total = np.zeros(self._length, object)
         for term, multiple in progress(
             list(zip(self._terms, multiples, strict=True)), "Working out a column"
         ):
             total += math.prod((part.integers() for part in term), start=multiple)
-        if not exact:  # the spare bits hold only rounding, which must not pass for a value
-            noise = spare + 12
-            total, unit = (total + (1 << (noise - 1))) >> noise, unit * (1 << noise)
-        return Listed(total), unit if exact else approximate(unit)
+        return Listed(total), unit
+
+    @cached_property
+    def _top(self) -> int:
+        """No term is as large as 2 to this power."""
+        sizes = (approximate(factor * _bound(term)).magnitude for term, factor in self._terms.items())
+        return max(sizes, default=0)
 
     def _single(self) -> LongColumn:
         stored, unit = self._collapsed
@@ -145,18 +160,24 @@ class LongColumn(Column):
         return sum(rest, first)
 
     def _rough(self) -> tuple[Floats, float]:
-        """The cells in floating point, and a bound on their error."""
+        """The cells over 2**_top in floating point, and a bound on their error."""
         values, size = np.zeros(self._length), 0.0
         for term, factor in self._terms.items():
-            scale = float(approximate(factor * (1 << sum(part.bound.bit_length() for part in term))))
+            bits = sum(part.bound.bit_length() for part in term) - self._top
+            scale = float(libmp.to_float(libmp.mpf_shift(approximate(factor).mpf, bits)))
             values += math.prod((part.floats() for part in term), start=scale)
             size += abs(scale) * (len(term) + len(self._terms))
         return values, size * _FLOAT_ERROR
 
     def floats(self) -> Floats:
         values, error = self._rough()
-        cancelled = len(self._terms) > 1 and error > 1e-11 * np.abs(values).max()
-        return self._single().floats() if cancelled else values
+        if len(self._terms) > 1 and error > 1e-11 * np.abs(values).max():
+            return self._single().floats()
+        with np.errstate(over="ignore"):
+            return np.ldexp(values, self._top)
+
+    def groups(self) -> Rows:
+        return self._collapsed[0].groups()
 
     def extremes(self) -> tuple[Number, Number]:
         values, error = self._rough()
@@ -180,7 +201,8 @@ class LongColumn(Column):
     def rounded(self) -> Column:
         sizes = [_bound(term).bit_length() for term in self._terms]
         square_bits = sum(map(sum, combinations_with_replacement(sizes, 2)))
-        return self if square_bits <= _EXACT_SQUARE_BITS else (self * approximate(1))._single()
+        exact = all(map(is_exact, self._terms.values())) and square_bits <= _EXACT_SQUARE_BITS
+        return self if exact else (self * approximate(1))._single()
 
     def totals_by(self, groups: Rows) -> Column:
         stored, unit = self._collapsed
@@ -191,9 +213,20 @@ class LongColumn(Column):
     def map(self, function: Callable[..., Number], *constants: Number) -> Column:
         stored, unit = self._collapsed
         wholes, codes = stored.distinct()
+        if len(wholes) > 2 * _SAMPLE:
+            from symreg.core.bulk_functions import in_bulk
+
+            some = (min(wholes), max(wholes), *wholes[:: len(wholes) // _SAMPLE])
+            sample = [function(unit * whole, *constants) for whole in some]
+            if any(sample) and not common_denominator(sample, TRANSFORM_BITS):
+                point = current_bits() - _largest_size(sample)
+                if table := in_bulk(function, constants, wholes, unit, point):
+                    return LongColumn(
+                        {(Listed(table, codes),): approximate(Fraction(2) ** -point)}, len(self)
+                    )
         places = {whole: place for place, whole in enumerate(dict.fromkeys(wholes))}
         results = [function(unit * whole, *constants) for whole in progress(places, "Transforming")]
-        return listed_column(results, np.array([places[whole] for whole in wholes])[codes])
+        return listed_column(results, np.array([places[whole] for whole in wholes])[codes], TRANSFORM_BITS)
 
     def __add__(self, other: Column | Number) -> Column:
         terms = dict(self._terms)

@@ -34,7 +34,11 @@ def with_weights(frame: Frame, typed: object) -> tuple[Frame, Expression]:
 def _long_signs(weights: Column) -> list[int]:
     import numpy as np
 
-    return list(np.sign(weights.floats()).astype(int).tolist())
+    signs = np.sign(weights.floats()).astype(int)
+    doubtful = np.flatnonzero(signs == 0)  # 0, or too small for a float
+    if len(doubtful) and any(weights.take(doubtful).extremes()):
+        signs[doubtful] = list(map(sign, weights.take(doubtful)))
+    return list(signs.tolist())
 
 
 def _without_rows(data: Selection, kept: Sequence[int]) -> Selection:

@@ -5,7 +5,12 @@ import pytest
 
 from symreg.core.columns import Column, cross_products
 from symreg.core.elementary import ln
+from symreg.core.errors import UndefinedError
+from symreg.core.evaluation import evaluate
+from symreg.core.expressions import formula
 from symreg.core.long_columns import constant_column, float_column, scaled_column
+from symreg.core.numbers import as_fraction
+from symreg.core.polynomial_columns import listed_column
 
 ROWS = 8300  # not a whole number of blocks
 RANDOM = np.random.default_rng(1)
@@ -101,3 +106,54 @@ def test_rows_near_zero_are_summed_exactly_beside_other_columns(late):
     found = cross_products([long, long * long, scaled_column(whole)])
     assert found[0][1] == sum(cell**3 for cell in exact)
     assert found[0][2] == sum(cell * each for cell, each in zip(exact, whole.tolist(), strict=True))
+
+
+POSITIVE = np.append(RANDOM.lognormal(0, 2, 899), 1)
+
+
+def worked(written, column):
+    return evaluate(formula(written), lambda _: column)
+
+
+@pytest.mark.parametrize("places", [None, 6])
+@pytest.mark.parametrize(
+    "written",
+    ["ln(x)", "log10(x)", "log2(3*x+1)", "1/x", "1/(x-2.5)", "sqrt(x)", "x^(-2)", "x^1.5", "x^(-0.5)", "x^0.3", "x^13", "exp(-x/9)", "sin(x)", "cos(pi()*x)", "atan(x)", "ln(sqrt(x)+1)", "1/(-x)", "sqrt(x)*ln(x)-x/3"],
+)
+def test_a_function_of_a_long_column_is_that_of_its_cells(written, places):
+    long = float_column(POSITIVE if places is None else POSITIVE.round(places))
+    found, wanted = worked(written, long), worked(written, Column(long))
+    allowed = max(map(abs, wanted)) / 10**44
+    for column in (found, found.rounded(), found.rounded().take(range(len(long)))):
+        assert all(
+            abs(as_fraction(a) - as_fraction(b)) < allowed for a, b in zip(column, wanted, strict=True)
+        )
+        assert abs(column.total() - wanted.total()) < allowed * len(long)
+        assert abs(column[7] - wanted[7]) < allowed
+        assert column.floats() == pytest.approx(wanted.floats(), abs=float(allowed) * 1e31)
+
+
+def test_exact_values_of_a_function_stay_exact_in_a_long_column():
+    whole = np.arange(1, 1001)
+    assert worked("sqrt(x)", scaled_column(whole**2)).total() == 500500
+    assert worked("1/x", scaled_column(whole % 100 + 1)).total() == sum(
+        Fraction(10, k) for k in range(1, 101)
+    )
+    assert not worked("ln(x)", scaled_column(whole, 1000))[-1]
+    assert not any(worked("sin(pi()*x)", scaled_column(whole)))
+    assert not any(worked("ln(x^2) - 2*ln(x)", scaled_column(whole)).rounded())
+
+
+@pytest.mark.parametrize("written", ["1/(x-502)", "ln(abs(x-502))", "sqrt(x-2)", "(x-502)^(-2)"])
+def test_one_cell_with_no_value_is_not_lost_in_a_long_column(written):
+    with pytest.raises((UndefinedError, ZeroDivisionError)):
+        worked(written, scaled_column(np.arange(1, 20000)))
+
+
+@pytest.mark.filterwarnings("error")
+def test_cells_beyond_the_range_of_a_double_keep_their_order_and_stay_apart():
+    cells = [Fraction(10) ** power for power in range(-999, 1000, 3)]
+    column = listed_column(cells * 2)
+    assert column.extremes() == (cells[0], cells[-1])
+    assert len(set(column.groups())) == len(cells)
+    assert column.floats()[len(cells) - 1] == np.inf

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TypeAlias
 
-from symreg.core.columns import LONG, Column, cross_products
+from symreg.core.columns import LONG, TRANSFORM_BITS, Column, cross_products
 from symreg.core.errors import InputError, UndefinedError
 from symreg.core.evaluation import evaluate
 from symreg.core.expressions import Binary, Expression, Name, names_in
@@ -21,8 +21,6 @@ from symreg.regression.linear.terms import Dummy, Regressor, Variable
 from symreg.render.linear import linear
 
 Point: TypeAlias = Mapping[str, Number | str]  # a number or a level for each predictor
-
-_EXACT_TRANSFORM_BITS = 600  # reciprocals whose common denominator is longer than this are rounded
 
 
 def repeated(value: Fraction, length: int) -> Column:
@@ -40,17 +38,29 @@ def transformed(expression: Expression, data: Selection) -> Column:
     try:
         value = evaluate(expression, data.numbers.__getitem__)
     except (UndefinedError, ZeroDivisionError):
-        for row, number in enumerate(data.rows):
-            value_at(
-                expression,
-                {name: data.numbers[name][row] for name in names_in(expression)},
-                f"in row {number}",
-            )
+        for row in _rows_with_a_fault(expression, data):
+            point = {name: data.numbers[name][row] for name in names_in(expression)}
+            value_at(expression, point, f"in row {data.rows[row]}")
         raise
     if not isinstance(value, Column):
         return repeated(Fraction(1), len(data.rows)) * value
-    exact = len(value) > LONG or common_denominator(value, _EXACT_TRANSFORM_BITS)
+    exact = len(value) > LONG or common_denominator(value, TRANSFORM_BITS)
     return value if exact else value.map(approximate)
+
+
+def _rows_with_a_fault(expression: Expression, data: Selection) -> range:
+    """A few rows that hold the first at which the expression has no value, found by halving."""
+    rows = range(len(data.rows))
+    while len(rows) > LONG:
+        half = rows[: len(rows) // 2]
+        try:
+            evaluate(
+                expression, {name: data.numbers[name].take(half) for name in names_in(expression)}.__getitem__
+            )
+            rows = rows[len(half) :]
+        except (UndefinedError, ZeroDivisionError):
+            rows = half
+    return rows
 
 
 def value_at(expression: Variable, point: Point, where: str = "at the point given by --at") -> Number:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from fractions import Fraction
 from functools import cached_property
-from itertools import repeat
+from itertools import chain, repeat
 from typing import TYPE_CHECKING
 
-from symreg.core.columns import LONG, Column, cross_products
+from symreg.core.columns import LONG, Column, cross_products, reciprocal
 from symreg.core.errors import Undefined
 from symreg.core.numbers import Number, approximate, is_exact, sqrt
 from symreg.core.precision import current_bits
@@ -118,20 +118,24 @@ class Diagnostics:
     def _repeats(self) -> tuple[int, Rows]:
         """The number of distinct settings of the predictors, and which of them each row has."""
         design = self.design
-        numbers = [design.data.numbers[name] for name in design.numeric_names]
-        codes = [design.data.categories[name].codes for name in design.category_names]
+        codes = chain(
+            (design.data.numbers[name].groups() for name in design.numeric_names),
+            (design.data.categories[name].codes for name in design.category_names),
+        )
         if design.n <= LONG:
-            seen: dict[tuple[Number | int, ...], int] = {}
-            settings = zip(*numbers, *codes, repeat(0, design.n), strict=True)
+            seen: dict[tuple[int, ...], int] = {}
+            settings = zip(*codes, repeat(0, design.n), strict=True)
             groups = [seen.setdefault(setting, len(seen)) for setting in settings]
             return len(seen), groups
         import numpy as np
 
         found = np.zeros(design.n, np.intp)
-        # Taking away the first value keeps timestamps apart that would be one and the same as floats.
-        for values in (*((column - column[0]).floats() for column in numbers), *map(np.asarray, codes)):
-            distinct, places = np.unique(values, return_inverse=True)
-            found = np.unique(found * len(distinct) + places, return_inverse=True)[1]
+        for places in map(np.asarray, codes):
+            found = (
+                np.unique(found * design.n + places, return_inverse=True)[1]
+                if found.any()
+                else places.astype(np.intp)
+            )
             if found.max() == design.n - 1:
                 break
         return int(found.max()) + 1, found
@@ -142,5 +146,5 @@ class Diagnostics:
             return Undefined("no x is repeated, so there is no estimate of pure error")
         weights = design.ones if design.weights is None else design.weights
         totals = (design.y * weights).totals_by(groups)
-        shares = weights.totals_by(groups).map(lambda total: 1 / total)
+        shares = weights.totals_by(groups).map(reciprocal)
         return design.products[-1][-1] - (totals * totals * shares).total()

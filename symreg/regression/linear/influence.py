@@ -59,7 +59,7 @@ def rows_to_examine(design: Design, residuals: Column) -> list[int]:
     import numpy as np
 
     basis = np.column_stack([_well_conditioned(design, place).floats() for place in design.fit.independent])
-    errors = residuals.floats()
+    errors = (residuals * (1 / sqrt(approximate(design.error_squares or 1)))).floats()
     if design.weights is not None:
         roots = np.sqrt(design.weights.floats())
         basis, errors = basis * roots[:, None], errors * roots
