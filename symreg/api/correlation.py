@@ -8,7 +8,17 @@ from pathlib import Path
 from typing import Annotated, Unpack
 
 from symreg.api.commands import command
-from symreg.api.options import Alpha, Alternative, Data, DecimalMark, Option, Presentation, SheetName, flag
+from symreg.api.options import (
+    Alpha,
+    Alternative,
+    Data,
+    DecimalMark,
+    Option,
+    Presentation,
+    SheetName,
+    flag,
+    read_level,
+)
 from symreg.core.answers import Answer
 from symreg.core.columns import LONG, Column
 from symreg.core.errors import InputError
@@ -21,7 +31,7 @@ from symreg.reading.frames import Frame, Selection, frame_of_lists, read_frame
 from symreg.reading.lists import read_assignments
 from symreg.reading.models import FormulaModel, read_model
 from symreg.reading.names import listed
-from symreg.reading.numbers import read_number, read_probability
+from symreg.reading.numbers import read_number
 from symreg.reading.tables import read_count_table
 from symreg.regression.correlation.grouped import FrequencyTable, correlate_table
 from symreg.regression.correlation.partial import MOST_VARIABLES, correlate_several
@@ -89,9 +99,7 @@ def correlate(
 
     Example: symreg correlate --x "1 2 3 4 5" --y "3 7 5 11 14" --rank
     """
-    question = Question(
-        alpha=read_probability(alpha, "--alpha"), tail=TAIL_OF_ALTERNATIVE[alternative], null=_read_null(null)
-    )
+    question = Question(alpha=read_level(alpha), tail=TAIL_OF_ALTERNATIVE[alternative], null=_read_null(null))
     if x is None and y is None and not any(each is None or isinstance(each, str) for each in (model, data)):
         x, y, model, data = model, data, None, None  # correlate(xs, ys)
     if not (isinstance(model, str) and "\n" not in model and set(model) & set("~=")) and model is not None:

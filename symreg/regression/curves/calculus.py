@@ -44,7 +44,8 @@ class Calculus:
         if self._curve.has(sympy.zoo, sympy.nan, sympy.I):
             raise InputError("The curve has no real value, whatever its parameters are.")
         self._floats = [np.float64(float(each)) for each in self.constants]
-        self._slopes = [self._curve.diff(parameter) for parameter in self._theta]
+        # b^x/b becomes b^(x − 1), which is how it is written by hand, and has a value where b is 0.
+        self._slopes = [sympy.powsimp(self._curve.diff(parameter)) for parameter in self._theta]
         self._value = self._compiled([self._curve])
         self._jacobian = self._compiled(self._slopes)
 

@@ -204,3 +204,13 @@ def test_rounding_error_is_not_printed_as_a_sum_of_squares():
 
 def test_a_weighted_prediction_interval_says_what_weight_it_assumes():
     assert "taken to have weight 1" in words(symreg.regress("y = a*x^b", **RISE, weights="1/x", at=2))
+
+
+def test_the_derivative_of_a_power_is_written_as_a_student_would():
+    assert "∂f/∂b = axb^(x − 1)" in str(symreg.regress("y = a*b^x", **RISE))
+
+
+def test_a_power_has_its_slope_where_the_base_is_zero():
+    # At a = 1, b = 0 the rows of J are (1, 0), (0, 1) and (0, 0), and the residuals are 0, 3 and 7.
+    solution = symreg.regress("y = a*b^x", x="0 1 2", y="1 3 7", start="a=1, b=0")
+    assert [float(solution["step_a"]), float(solution["step_b"])] == pytest.approx([0, 3])
