@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import SupportsFloat
 
 LARGEST = 1e307
 _ROOM = 44  # the characters of tick labels that fit along the bottom of a plot
@@ -24,6 +25,17 @@ class Axis:
 def drawable(value: float) -> bool:
     """False for a gap in a curve, and for a number so large that the length of its axis would overflow."""
     return abs(value) < LARGEST
+
+
+def floats(values: Iterable[SupportsFloat]) -> list[float]:
+    """Infinite for an exact number that is past the range of a float."""
+    found = []
+    for value in values:
+        try:
+            found.append(float(value))
+        except OverflowError:
+            found.append(math.inf)
+    return found
 
 
 def axis_over(name: str, values: Iterable[float], margin: float = 0.05, most_ticks: int = 7) -> Axis:

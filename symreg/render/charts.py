@@ -20,7 +20,7 @@ from symreg.core.plots import (
     ScatterPlot,
     Series,
 )
-from symreg.render.axes import LARGEST, Axis, axis_over
+from symreg.render.axes import LARGEST, Axis, axis_over, floats
 from symreg.render.layers import (
     BLUE,
     GREY,
@@ -48,6 +48,7 @@ _MOST_BARS = 40
 _LONGEST_NAME = 22
 
 
+@np.errstate(all="ignore")
 def chart_of(plot: Plot, cells: int) -> Chart:
     """A crowd of points is shown by its density, on a grid that is `cells` wide."""
     match plot:
@@ -66,11 +67,16 @@ def chart_of(plot: Plot, cells: int) -> Chart:
     layers: list[Layer] = []
     many = sum(len(layer.x) for layer in chart.layers if isinstance(layer, Dots)) > 100
     for layer in chart.layers:
-        with np.errstate(all="ignore"):
-            x, y = (
-                np.clip((values - axis.low) / (axis.high - axis.low), -8, 8)
-                for values, axis in ((layer.x, chart.along), (layer.y, chart.up))
+        if isinstance(layer, Dots) and (np.abs([layer.x, layer.y]) >= LARGEST).any():
+            middle = np.array([0.5])
+            blank = (replace(axis, ticks=()) for axis in (chart.along, chart.up))
+            return Chart(
+                next(blank), next(blank), (Words(middle, middle, "The values are too large to draw."),)
             )
+        x, y = (
+            np.clip((values - axis.low) / (axis.high - axis.low), -8, 8)
+            for values, axis in ((layer.x, chart.along), (layer.y, chart.up))
+        )
         placed = replace(layer, x=x, y=y)
         if isinstance(placed, Dots):
             layers += _thinned(replace(placed, size=2.8) if many else placed, cells)
@@ -80,7 +86,10 @@ def chart_of(plot: Plot, cells: int) -> Chart:
 
 
 def _array(series: Series) -> Array:
-    return series.floats() if isinstance(series, Column) else np.asarray(series, dtype=np.float64)
+    try:
+        return series.floats() if isinstance(series, Column) else np.asarray(series, dtype=np.float64)
+    except OverflowError:
+        return np.array(floats(series))
 
 
 def _axis(name: str, *arrays: Array) -> Axis:

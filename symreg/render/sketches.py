@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from symreg.core.plots import Plot, ResidualPlot, ScatterPlot, Series
-from symreg.render.axes import Axis, axis_over, drawable
+from symreg.render.axes import Axis, axis_over, drawable, floats
 from symreg.render.screen import Screen, display_width, padded
 
 _COLUMNS = 52
@@ -29,7 +29,7 @@ def sketch(plot: Plot, screen: Screen, width: int) -> list[str]:
             up = axis_over(y_name, (y for _, y in points), 0.03, 5)
             lines = _drawn(x_name, up, _SCATTER_ROWS, points, marks, curves, screen, width)
             legend = "; ".join(f"{mark} {name}" for mark, (name, _) in key.items())
-            return lines + (screen.wrap((legend,), width) if legend else [])
+            return lines + (screen.wrap((legend,), width) if lines and legend else [])
         case ResidualPlot(x_name, x, residuals):
             points = _points(x, residuals)
             up = axis_over("residual", (sign * y for _, y in points for sign in (1, -1)), 0, 5)
@@ -38,7 +38,7 @@ def sketch(plot: Plot, screen: Screen, width: int) -> list[str]:
 
 
 def _points(x: Series, y: Series) -> Points:
-    return [(float(a), float(b)) for a, b in zip(x, y, strict=True)]
+    return list(zip(floats(x), floats(y), strict=True))
 
 
 def _ruled(axis: Axis, rows: int) -> tuple[Axis, int]:
@@ -62,6 +62,8 @@ def _drawn(
     width: int,
 ) -> list[str]:
     """With no curves, the line is drawn at zero."""
+    if not all(drawable(x) and drawable(y) for x, y in points):
+        return []
     up, rows = _ruled(up, rows)
     labels = {round(up.share(value) * (rows - 1)): screen.spell(label) for value, label in up.ticks}
     margin = max(map(len, labels.values()), default=0) + 1
@@ -84,14 +86,11 @@ def _drawn(
                     canvas[round(height)][column] = screen.paint(screen.spell(_TRACE), "cyan")
     crowd: Counter[tuple[int, int]] = Counter()
     for (x, y), mark in zip(points, marks, strict=True):
-        if drawable(x) and drawable(y):
-            column, row = map(round, place(x, y))
-            row = min(max(row, 0), rows - 1)
-            crowd[row, column] += 1
-            shared = len(points) <= 60 and 1 < crowd[row, column] <= 9 and set(marks) == {_POINT}
-            canvas[row][column] = screen.paint(
-                str(crowd[row, column]) if shared else screen.spell(mark), "bold"
-            )
+        column, row = map(round, place(x, y))
+        row = min(max(row, 0), rows - 1)
+        crowd[row, column] += 1
+        shared = len(points) <= 60 and 1 < crowd[row, column] <= 9 and set(marks) == {_POINT}
+        canvas[row][column] = screen.paint(str(crowd[row, column]) if shared else screen.spell(mark), "bold")
     lines = screen.wrap((up.name,), width)
     for row in reversed(range(rows)):
         edge = screen.paint(screen.spell("┤" if row in labels else "│"), "faint")

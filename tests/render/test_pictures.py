@@ -101,3 +101,10 @@ def test_the_users_own_settings_are_neither_used_nor_changed():
     with matplotlib.rc_context({"text.usetex": True, "figure.facecolor": "black"}):
         assert picture(plot, "svg") == usual
         assert matplotlib.rcParams["text.usetex"]
+
+
+def test_values_past_the_range_of_a_float_are_not_drawn():
+    huge = symreg.regress(x="1 2 3", y="1e1000 2 3", diagnostics=True)
+    assert "●" not in huge.render("text")
+    assert "The values are too large to draw." in lettering(ScatterPlot("x", "y", [1, 2], [10**400, 1]))
+    assert "The values are too large to draw." in huge.render("latex")
