@@ -6,25 +6,30 @@ from functools import lru_cache
 
 from symreg.reading.numbers import is_dash, is_number
 
-_MISSING = frozenset(["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NaT", "<NA>", "NULL", "null"])
+_MISSING = frozenset(["", "NA", "N/A", "n/a", "#N/A", "#NULL!", "NaN", "nan", "NaT", "<NA>", "NULL", "null"])
 _MISSING_NUMBER = frozenset(["na", "n/a", "n.a.", "nan", "null", ".", "..", "...", "…", "?", "*"])
 _ISO_DATE = re.compile(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)([T ]\d\d:\d\d.{0,24})?", re.ASCII)
 _OTHER_DATE = re.compile(
     r"\d{1,4}([-/.])\d\d?\1\d{1,4}(?: .*)?|\d\d?[- ][A-Za-z]{3,9},?[- ]\d{2,4}|[A-Za-z]{3,9}\.? \d\d?, \d{4}"
 )
-# l0, 1O5, 1..5, <0.5, 12*, (3.1), #DIV/0!
+# l0, 1O5, 1..5, <0.5, 12*, $ (3.1), 12[a], 2 ± 0.1, $ -, #DIV/0!
 _MISTYPED = re.compile(
-    r"(?=.*\d)[-+<>≤≥~≈('=\" ]*[\dOolI.,' ]+[-*†?)\"]*|[-+]?(?i:inf(?:inity)?)|#[A-Z/0]+[!?]"
+    r"(?=.*\d)[-+<>≤≥~≈('=\"$£€₹ ]*[\dOolI.,' ]+[-*†?)\"]*(?:\[\w+\]|± ?[\d.,]+)?"
+    r"|[$£€₹] *-|[-+]?(?i:inf(?:inity)?)|#[A-Z/0]+[!?]"
 )
 _TOTAL = re.compile(
-    r"(?:(?:(?:grand|sub|row|col(?:umn)?)[ ._-]*)?totals?|sums?|summe|gesamt|insgesamt|totaal|totale|suma|somme"
-    r"|итого|всего|कुल|योग|કુલ|合计|合計)(?: ?\(.{0,20}\))?|[Σ∑][\w²^]{0,6}",
+    r"(?:(?:(?:grand|sub|row|col(?:umn)?)[ ._-]*)?totals?|sums?|summe|(?:ins)?gesamt(?:ergebnis)?|totaal|totale"
+    r"|suma|somme|toplam|razem|celkem|σύνολο|итого|всего|कुल|योग|કુલ|合计|合計)(?: ?\(.{0,20}\))?|[Σ∑][\w²^]{0,6}",
     re.IGNORECASE,
 )
 _MAYBE_TOTAL = re.compile(r"|all|overall|combined|totals?\b.{1,40}|.{1,40}\btotals?", re.IGNORECASE)
-_SUMMARY = re.compile(r"means?|avg|median|st(?:d|andard)?\.? ?dev\w*\.?|variance", re.IGNORECASE)
+_SUMMARY = re.compile(
+    r"means?|avg|mittelwert|promedio|median|st(?:d|andard)?\.? ?dev\w*\.?|variance", re.IGNORECASE
+)
 # Average is also a grade, SD is "strongly disagree", and Max is a name.
-_MAYBE_SUMMARY = re.compile(r"averages?|s\.?d\.?|std|m(?:in|ax)(?:imum|\.)?|count|n", re.IGNORECASE)
+_MAYBE_SUMMARY = re.compile(
+    r"averages?|moyenne|m[eé]dia|среднее|s\.?d\.?|std|m(?:in|ax)(?:imum|\.)?|count|n", re.IGNORECASE
+)
 
 
 def is_missing(cell: str, among_numbers: bool = True) -> bool:

@@ -6,16 +6,18 @@ from typing import Any
 
 from symreg.core.columns import LONG
 from symreg.core.errors import InputError
-from symreg.reading.cells import is_figure, is_total, is_word
-from symreg.reading.dialects import LISTS, SAMPLE_LINES
+from symreg.reading.cells import is_figure, is_total, is_word, may_be_summary
+from symreg.reading.dialects import LISTS
 from symreg.reading.fields import Field, cell_of, field_of, text_field
 from symreg.reading.layouts import Layout
 from symreg.reading.lists import refuse_doubtful_commas, values_of
 from symreg.reading.names import folded, listed
 from symreg.reading.numbers import as_typed, is_number
 from symreg.reading.pages import read_page
+from symreg.reading.rows import SAMPLE_LINES
 
 _MOST_VARIABLES_ACROSS = 12
+_ELLIPSES = {"", "..", "...", "…", "⋮"}
 _ACROSS = "Each row is read as one variable."
 
 
@@ -26,6 +28,7 @@ class Dataset:
     notes: list[str] = field(default_factory=list)
     lines: Sequence[int] | None = None  # where each row is in the file
     listed: bool = False  # each column was written along a line
+    semicolons: bool = False  # between cells, as a spreadsheet saves them where the decimal mark is a comma
 
     def __len__(self) -> int:
         return len(self.columns[0])
@@ -90,30 +93,27 @@ def _turned(layout: Layout, page: list[list[str]]) -> Dataset:
 def _headed(header: list[str] | None, fields: list[Field], notes: list[str]) -> Dataset:
     """Leaves out spare columns, and names those that have no heading."""
     data = Dataset(header or [""] * len(fields), fields, notes)
-    kept = []
+    kept, labels = [], []  # the second only label totals, and stay without a name
     for place, name in enumerate(data.names):
         cells = data.first_cells(place) if not name else []
         if name or cells.count("") * 2 < len(cells):
             kept.append(place)
-        elif any(cell and not is_total(cell) for cell in cells):
-            notes.append(f"Column {place + 1} has no heading and few values, and is not used.")
+        elif cells and (is_total(last := data.cell(place, len(data) - 1)) or may_be_summary(last)):
+            labels.append(place)
         elif any(cells):
-            kept.append(place)
+            notes.append(f"Column {place + 1} has no heading and few values, and is not used.")
     if not kept:
         raise InputError("The data has no columns. Give one line for each case, under a line of names.")
-    data.names, data.columns = [data.names[place] for place in kept], [fields[place] for place in kept]
-    first = data.first_cells(0)
-    row_names = len(kept) > 2 and (header is not None or not any(map(is_figure, first)))
+    row_names = len(kept) > 2 and (header is not None or not any(map(is_figure, data.first_cells(kept[0]))))
     if header is None:
         count = len(kept) - row_names
         made = ["x", "y"][:count] if count <= 2 else [*(f"x{i}" for i in range(1, count)), "y"]
-        data.names = [""] * row_names + made
+        names = [""] * row_names + made
         notes.append(f"The data has no names for its variables, so they are called {listed(made)}.")
     else:
-        data.names = [
-            name or ("" if row_names and not i else f"column{i + 1}") for i, name in enumerate(data.names)
-        ]
-    return data
+        names = [header[at] or ("" if row_names and not i else f"column{i + 1}") for i, at in enumerate(kept)]
+    named = dict(sorted([*zip(kept, names, strict=True), *((place, "") for place in labels)]))
+    return Dataset(list(named.values()), [fields[place] for place in named], notes)
 
 
 def _from_page(source: object, sheet: object) -> Dataset:
@@ -122,6 +122,11 @@ def _from_page(source: object, sheet: object) -> Dataset:
     rows = list(map(layout.fitted, layout.body))
     if not rows:
         raise InputError("The data has names but no values. Give one line for each case, under the names.")
+    for row in layout.body:
+        if row.filled > 1 and set(row.cells) <= _ELLIPSES:
+            raise InputError(
+                f"Line {row.line:,} stands for rows that are not shown. Give the whole table, or delete the line."
+            )
     short = layout.short_lines(layout.body)
     lines: Sequence[int] = [row.line for row in layout.body]
     if middle:
@@ -144,7 +149,9 @@ def _from_page(source: object, sheet: object) -> Dataset:
         f"The last cells are absent, and taken as missing, on line{'s' * (len(short) > 1)} {listed(short)}."
     )
     data = _headed(header, fields, layout.notes + [absent] * bool(short))
-    data.lines = lines
+    data.lines, data.semicolons = lines, layout.dialect == ";"
+    if header and header[0] and len(header) > 1 and all(map(is_number, header[1:])):
+        data.notes.append(f"The row {listed(header)} is read as the names of the columns, not as data.")
     return data
 
 
@@ -154,16 +161,26 @@ def _refuse_unequal(lengths: Mapping[str, int]) -> None:
         raise InputError(f"The lists differ in length: {counts}. Put NA where a value is missing.")
 
 
+def _paired_by_key(lists: Sequence[tuple[object, Any]]) -> list[tuple[object, Any]]:
+    keys = dict.fromkeys(key for _, values in lists for key in values)
+    return [(name, [values.get(key) for key in keys]) for name, values in lists]
+
+
 def dataset_of_lists(lists: Sequence[tuple[object, Any]], decimal: str | None = None) -> Dataset:
     if not lists:
         raise InputError("The data has no columns. Give at least one.")
+    if all(isinstance(values, Mapping) for _, values in lists):
+        lists = _paired_by_key(lists)
     names, columns = [as_typed(name, "A name") for name, _ in lists], []
     for name, (_, values) in zip(names, lists, strict=True):
         refuse_doubtful_commas(values, name, decimal)
         waits = isinstance(values, Field) or (hasattr(values, "dtype") and len(values.shape) == 1)
         columns.append(values if waits else field_of(values, name))
     _refuse_unequal(dict(zip(names, map(len, columns), strict=True)))
-    return Dataset(names, columns, listed=True)
+    indexes = [values.index for _, values in lists if hasattr(values, "iloc")]
+    differ = not all(index.equals(indexes[0]) for index in indexes[1:])
+    notes = ["The series are paired by position, though their indexes differ."] * differ
+    return Dataset(names, columns, notes, listed=True)
 
 
 def _from_frame(frame: Any) -> Dataset:
@@ -203,6 +220,7 @@ def read_dataset(data: Any, sheet: object = None, decimal: str | None = None) ->
         return dataset_of_lists(list(data.items()), decimal)
     if hasattr(type(data), "collect"):  # a lazy polars frame
         return _from_frame(data.collect())
+    data = data.to_frame() if hasattr(type(data), "to_frame") else data  # a series, against its index
     if hasattr(data, "get_columns") or (hasattr(data, "columns") and hasattr(data, "iloc")):
         return _from_frame(data)
     if names := getattr(getattr(data, "dtype", None), "names", None):

@@ -3,43 +3,20 @@
 import csv
 import io
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from itertools import islice
-from typing import NamedTuple
 
 from symreg.core.errors import InputError
-from symreg.reading.cells import counts_up, is_figure, is_total, is_value, is_word
-from symreg.reading.lists import WORD, read_items, refuse_doubtful_commas, unquoted
+from symreg.reading.cells import is_figure, is_value, is_word
+from symreg.reading.lists import read_items, refuse_doubtful_commas
 from symreg.reading.numbers import is_number
+from symreg.reading.rows import SAMPLE_LINES, Row, tidied, usual
+from symreg.reading.spacing import spaced_rows
 
 SPACES = " "
 LISTS = ":"
-SAMPLE_LINES = 200
 
 _RULE = re.compile(r"[\s|:+=_─-╿-]*")
-_NAMED_LIST = re.compile(r"\s*(?:([^\d:=][^:=]{0,80})[:=]|([^\W\d]\w{0,80})\s(?=.*,))(.+)")
+_NAMED_LIST = re.compile(r"\s*(?:([^\d:=][^:=]{0,80}?)(?:[:=]|<-)|([^\W\d]\w{0,80})\s(?=.*,))(.+)")
 _OTHER_DELIMITER = re.compile(r'[;\t|]|^"|"$')
-
-Span = tuple[int, int]
-
-
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
-
-    @property
-    def filled(self) -> int:
-        return len(self.cells) - self.cells.count("")
-
-
-def tidied(cell: str) -> str:
-    return cell.strip() if cell.isascii() else cell.replace("\ufeff", "").replace("\u200b", "").strip()
-
-
-def usual(sizes: Iterable[int]) -> int:
-    """The commonest size, or the largest of the commonest."""
-    return max(((times, size) for size, times in Counter(sizes).items()), default=(0, 0))[1]
 
 
 def with_plain_line_ends(text: str) -> str:
@@ -66,7 +43,7 @@ def dialect_of(text: str) -> str:
         return SPACES if len(spaced) * 2 > len(lines) and _is_spaced_table(lines) else best
     if best == "\t" and _tabs_only_align(lines):
         return SPACES
-    if best == "," and len(spaced) * 2 > len(lines) and _commas_are_in_numbers(lines):
+    if best == "," and len(spaced) * 2 > len(lines) and _commas_are_in_cells(lines):
         return SPACES
     return best
 
@@ -104,7 +81,12 @@ def _tabs_only_align(lines: list[str]) -> bool:
     return len(set(filled)) == 1 and len(set(map(len, rows))) > 1
 
 
-def _commas_are_in_numbers(lines: list[str]) -> bool:
+def _commas_are_in_cells(lines: list[str]) -> bool:
+    """In numbers, or in labels: Hours, x 1 2 3."""
+    if all(
+        _several_numbers(" ".join(line.rpartition(", ")[2].split()[-3:])) for line in lines if ", " in line
+    ):
+        lines = [line.replace(", ", " ", line.count(", ") == 1) for line in lines]
     width = usual(line.count(",") for line in lines if "," in line)
     words = [word for line in lines if line.count(",") == width for word in line.split() if "," in word]
     return all(map(is_number, words))
@@ -127,7 +109,9 @@ def split_rows(text: str, dialect: str, first_line: int = 1, width: int = 0) -> 
             for n, line in enumerate(text.split("\n"), first_line)
             if line.strip() and not _is_rule(line)
         }
-        return _spaced(lines, width) if dialect == SPACES else [_list(n, line) for n, line in lines.items()]
+        return (
+            spaced_rows(lines, width) if dialect == SPACES else [_list(n, line) for n, line in lines.items()]
+        )
     if dialect == "|":
         lines_kept = ("" if _is_rule(line) else line for line in text.replace("│", "|").split("\n"))
         text = re.sub(r"\*\*([^*|\n]+)\*\*", r"\1", "\n".join(lines_kept))
@@ -152,77 +136,3 @@ def _list(number: int, line: str) -> Row:
     name = (match[1] or match[2]).strip()
     refuse_doubtful_commas(match[3], name, None)
     return Row(number, [name, *read_items(match[3], name)])
-
-
-def _words(line: str) -> list[Span]:
-    return [match.span() for match in WORD.finditer(line)]
-
-
-def _between_gaps(line: str) -> list[Span]:
-    """Cells that are two spaces or a tab apart, and so may hold single spaces."""
-    spans = [match.span() for match in re.finditer(r"\S+(?: \S+)*", line)]
-    crowded = any(sum(map(is_number, line[start:end].split())) > 1 for start, end in spans)
-    return _words(line) if crowded else spans
-
-
-def _with_one_label(line: str) -> list[Span]:
-    """The words before the first number are one label: Strongly agree 12 30."""
-    spans = _words(line)
-    first = next((i for i, (start, end) in enumerate(spans) if not is_word(line[start:end])), 0)
-    return [(spans[0][0], spans[first - 1][1]), *spans[first:]] if first > 1 else spans
-
-
-def _cutter(sample: list[str], width: int) -> tuple[Callable[[str], list[Span]], int]:
-    """The way of cutting lines that gives most of them the same number of cells, and that number."""
-    numeric = [line for line in sample if any(map(is_number, line.split()))] or sample
-    cutters = (
-        [_with_one_label, _words] if numeric[0] == sample[0] else [_words, _between_gaps, _with_one_label]
-    )
-    # "Group 1  30" over "Group 2  15" has labels, but "x 1  30" over "y 2  15" has two values in each row.
-    labels = [line[slice(*_between_gaps(line)[0])].split() for line in numeric]
-    if len({label[0] for label in labels}) == 1 and counts_up([label[-1] for label in labels]):
-        cutters = [_between_gaps]
-    if numeric is sample:
-        cutters = [_words, _between_gaps]
-    widths = {cut: width or usual(len(cut(line)) for line in numeric) for cut in cutters}
-    best = max(
-        cutters, key=lambda cut: (widths[cut] > 1) * sum(len(cut(line)) == widths[cut] for line in sample)
-    )
-    return best, widths[best]
-
-
-def _spaced(lines: dict[int, str], width: int) -> list[Row]:
-    if not (sample := list(islice(lines.values(), SAMPLE_LINES))):
-        return []
-    cutter, width = _cutter(sample, width)
-    spans = {number: cutter(line) for number, line in lines.items()}
-    aligned = any("  " in line for line in sample) and not any("\t" in line for line in sample)
-    full = [each for each in spans.values() if len(each) == width]
-    extents = [(min(a for a, _ in column), max(b for _, b in column)) for column in zip(*full, strict=True)]
-    return [
-        Row(number, _cells(line, spans[number], width, extents if aligned else []))
-        for number, line in lines.items()
-    ]
-
-
-def _cells(line: str, spans: list[Span], width: int, extents: Sequence[Span]) -> list[str]:
-    if len(spans) != width:
-        others = (_words(line), _with_one_label(line), _between_gaps(line))
-        spans = next((other for other in others if len(other) == width), spans)
-    # A header may have nothing over the labels of the rows.
-    indented = len(spans) == width and line.startswith("  ")
-    if (len(spans) > width or indented) and not any(map(is_number, line.split())):
-        spans = gaps if len(gaps := _between_gaps(line)) == width - 1 > 1 else spans
-    cells = [unquoted(tidied(line[start:end])) for start, end in spans]
-    if len(cells) > width and is_total(cells[0]):
-        cells = (
-            re.sub(r"\s*=\s*", "=", line).split() if "=" in line else [f"{cells[0]}={cells[1]}", *cells[2:]]
-        )
-    if cells[0] == "#" and len(cells) == width + 1:
-        return cells[1:]
-    # A short line's cells go to the columns that they stand under.
-    under = [
-        [i for i, (left, right) in enumerate(extents) if start < right and left < end] for start, end in spans
-    ]
-    places = {found[0]: cell for found, cell in zip(under, cells, strict=False) if len(found) == 1}
-    return [places.get(i, "") for i in range(width)] if len(places) == len(cells) < width else cells

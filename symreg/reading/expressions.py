@@ -143,6 +143,8 @@ class Parser:
             return base
         if base == Name("e") and "e" not in self._lexer.known:
             return Call("exp", (self._signed(bare=True),))
+        if self.next[:2] == ("number", "1") and self.ahead(1).kind == "/":
+            self.refuse("put a fractional power in brackets, as in x^(1/2)")
         # x^2y is x²·y, but 2^3x, like e^3x, has its variable in the exponent.
         exponent = self._signed(bare=not names_in(base) or self.next.kind == "name")
         raised = self.binary("^", base, exponent)

@@ -15,12 +15,11 @@ from symreg.reading.datasets import Dataset, dataset_of_lists, read_dataset
 from symreg.reading.fields import Category, Field, field_of, text_field, without
 from symreg.reading.lists import refuse_doubtful_commas
 from symreg.reading.names import find_name, listed, meant
-from symreg.reading.numbers import as_typed, is_number, read_number
-from symreg.reading.pages import raw_rows
+from symreg.reading.numbers import DASHES, as_typed, is_number, quoted, read_number
 from symreg.reading.totals import Addends, Total, agrees, find_totals, stated_figure
 from symreg.reading.variables import Variable, days_between
 
-__all__ = ["Category", "Frame", "Selection", "frame_of_lists", "raw_rows", "read_frame"]
+__all__ = ["Category", "Frame", "Selection", "frame_of_lists", "read_frame"]
 
 _SERIAL = re.compile(
     r"#|i|id|(?:s[rl]?\W*)?no\.?|nr\.?|obs\w*\.?|index|row\w*|case|student|subject", re.IGNORECASE
@@ -72,8 +71,8 @@ class Frame:
         name = self.find(name)
         if self.data.names.count(name) > 1:
             raise InputError(
-                f"More than one column is called {name}. Rename one; or, if the table is printed in parts side by"
-                " side, put the parts one under another."
+                f"More than one variable is called {name}. Rename one; or, if the table is printed in parts, join"
+                " them so that each name stands once."
             )
         if name not in self._read:
             found = self.data.field(self.data.names.index(name))
@@ -144,16 +143,23 @@ class Frame:
             *(note for variable in used.values() for note in variable.notes),
             *self._dropped(missing, len(self.data) - len(left_out) - len(rows)),
         ]
+        dashed = (len(variable.field.rows_of(set(DASHES))) for variable in numeric.values())
+        if self.data.listed and kept is not None and any(dashed):
+            notes.append(
+                "A dash that stands apart from a number is read as a missing value, not as a minus sign."
+            )
         origins = {name: variable.origin for name, variable in numeric.items() if variable.origin}
         return Selection(columns, levels, rows, tuple(dict.fromkeys(notes)), origins, self._decimal)
 
     def _numbers(self, variable: Variable, rows: Sequence[int] | None) -> Column:
-        return variable.numbers(rows, self._decimal, partial(self._mark_elsewhere, variable.name))
+        return variable.numbers(rows, self._decimal, partial(self._likely_mark, variable))
 
-    def _mark_elsewhere(self, name: str) -> str | None:
-        others = [other for other in self.names if other != name and self.data.names.count(other) == 1]
-        variables = map(self._variable, others[:_COLUMNS_CONSULTED])
+    def _likely_mark(self, doubtful: Variable) -> str | None:
+        names = [name for name in self.names if name != doubtful.name and self.data.names.count(name) == 1]
+        variables = map(self._variable, names[:_COLUMNS_CONSULTED])
         marks = {mark for variable in variables if variable.is_numeric for mark in variable.marks()}
+        if not marks and self.data.semicolons and not any("," in cell for cell in doubtful.field.spellings):
+            return "comma"  # so that 2.500 is asked about
         return marks.pop() if len(marks) == 1 else None
 
     def _total_notes(self, variables: Collection[Variable]) -> Iterator[str]:
@@ -191,6 +197,8 @@ class Frame:
             return
         if all(column[length - 1] and 2 * column[length - 1] == column.total() for column in columns):
             yield "The last values equal the sums of the others, but are used as data. Remove any totals."
+        elif length > 4 and all(_ends_in_mean(column) for column in columns):
+            yield "The last values equal the means of the others, but are used as data. Remove any row of means."
 
     def _dropped(self, missing: Mapping[str, Sequence[int]], count: int) -> Iterator[str]:
         if not count:
@@ -213,6 +221,8 @@ class Frame:
         if (x := meant("x", self.names)) and (y := meant("y", self.names)):
             return x, y, ""
         names = self.names if len(self.names) == 2 else self.variables
+        if (x := _marked("x", self.names)) and (y := _marked("y", self.names)) and x != y:
+            names = x, y
         if len(names) > 2 and len(self.data) <= LONG:
             names = tuple(name for name in names if self.is_numeric(name))
         if len(self.names) < 2:
@@ -229,14 +239,29 @@ class Frame:
             raise InputError(
                 f"The first row, {listed(names)}, could be names or data. Correct it, or put a line of names above it."
             )
-        x, y = names[::-1] if meant("y", names[:1]) or meant("x", names[1:]) else names
-        return (
-            x,
-            y,
-            f"The column {x} is taken as x, and {y} as y."
-            if not self.data.listed
-            else f"{x} is taken as x, and {y} as y.",
-        )
+        x, y = names[::-1] if _marked("y", names[:1]) or _marked("x", names[1:]) else names
+        labels = self.data.first_cells(self.data.names.index(x))
+        if len(set(labels)) == len(labels) > 1 and not self.is_numeric(x):
+            raise InputError(
+                f"{x} would be x, but it holds labels such as {quoted(labels[0])}. Put numbers in their place:"
+                " 1, 2, 3 and so on, if they are equal steps of time."
+            )
+        return x, y, f"{'' if self.data.listed else 'The column '}{x} is taken as x, and {y} as y."
+
+
+def _ends_in_mean(column: Column) -> bool:
+    last = column[len(column) - 1]
+    return last != column[0] and last * len(column) == column.total()
+
+
+def _marked(letter: str, names: Collection[str]) -> str | None:
+    """The one name such as "Sales (y)" or "Sales, y"."""
+    found = [
+        name
+        for name in names
+        if re.search(rf"(?i)^{letter}$|, ?{letter}$|\({letter}\)|^{letter} ?[(:=]", name)
+    ]
+    return found[0] if len(found) == 1 else None
 
 
 def frame_of_lists(lists: Mapping[str, object], decimal: str | None = None) -> Frame:

@@ -6,14 +6,15 @@ from itertools import pairwise
 
 from symreg.core.errors import InputError
 from symreg.reading.cells import counts_up, is_figure, is_total, is_word, may_be_summary
-from symreg.reading.dialects import SAMPLE_LINES, SPACES, Row, usual
+from symreg.reading.dialects import SPACES
 from symreg.reading.numbers import quoted
+from symreg.reading.rows import SAMPLE_LINES, Row, usual
 
 _CAPTION = re.compile(
     r"#(?! of| ?$)|[*†]|(?:table|fig(?:ure|\.)) ?\d|(?:source|notes?) ?:|sep=", re.IGNORECASE
 )
 _UNIT = re.compile(
-    r"[(\[].*[])]|in .+|[kcmµ]?[mgsLl]|°[CF]?|[%$£€₹-]|h(?:ou)?rs?|mins?|sec|y(?:ea)?rs|days|lbs?|units?"
+    r"[(\[<].*[])>]|in .+|[kcmµ]?[mgsLl]|°[CF]?|[%$£€₹-]|h(?:ou)?rs?|mins?|sec|y(?:ea)?rs|days|lbs?|units?"
 )
 _MOST_ABOVE = 30  # rows
 

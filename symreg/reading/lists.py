@@ -1,9 +1,10 @@
 """Lists, typed as one string or passed as any sequence."""
 
 import re
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from itertools import islice
+from itertools import islice, pairwise
+from typing import NoReturn
 
 from symreg.core.errors import InputError
 from symreg.reading.numbers import (
@@ -22,9 +23,14 @@ MOST_ITEMS = 20_000_000
 _ENCLOSED = re.compile(r"(?:c?\(|\[|\{)([^][(){}]*)[])}]")
 # Quoted labels and intervals such as [0, 10) are kept whole.
 _WHOLE = r""""[^"]{0,200}"|“[^”]{0,200}”|(?<!\w)'[^']{0,200}'(?!\w)|[(\[][^][()]{0,200}[])]"""
-WORD = re.compile(rf"(?:{_WHOLE}|(?<=\d)[\u2009\u202f](?=\d{{3}})|\s(?=%(?:\s|$))|\S)+")
-_BREAK = r"[;,]\s*\n|\n\s*|[;\t]"
-_LOOSE_COMMA = r"(?<!\d),|,(?!\d)"
+_BESIDE_SIGN = r"(?<=\d)\s(?=[%€](?:\s|$))|\s(?=%(?:\s|$))|(?<!\S)(?:[$£₹]|Rs\.?) (?=\d)"  # 5 %, 200 €, $ 200
+WORD = re.compile(rf"(?:{_WHOLE}|(?<=\d)[\u2009\u202f](?=\d{{3}})|{_BESIDE_SIGN}|\S)+")
+_BREAK = r"[;,]\s*\n|\n\s*|[;\t|、]"
+_NAME = re.compile(r"[^\W\d]\w{0,20} ?(?:=|<-) ?(?=[-+−–.\d\[({]|c\()(?!.*=)")
+_LOOSE_COMMA = r"(?<!\d),|,(?!\d)|，(?!\d{3}(?!\d))"
+_DECIMAL_OR_TWO = re.compile(r"[-+]?\d+,(?:\d\d?|\d{4,})")
+_THREES = re.compile(r"[1-9]\d\d(?:,[1-9]\d\d)+")
+_THOUSANDS = re.compile(r"[1-9]\d? 0\d\d|[1-9]\d\d 000")
 _NAME_AHEAD = r"(?=[^=,;\n]{1,80}=)(?!\d+(?:\.\d+)?\s)"
 
 
@@ -44,7 +50,7 @@ def _split(text: str, separator: str) -> list[str]:
 
 
 def words_of(text: str) -> list[str]:
-    """Splits at spaces, but not inside quotes or brackets, or before a % sign."""
+    """Splits at spaces, but not inside quotes or brackets, or between a number and its sign."""
     return WORD.findall(text)
 
 
@@ -54,6 +60,11 @@ def _is_value(word: str) -> bool:
 
 def _split_list(text: str) -> list[str]:
     text = re.sub(r"\r\n?", "\n", text).strip()
+    if name := _NAME.match(text):  # x = 1, 2, 3
+        text = text[name.end() :]
+    text = (
+        re.sub(r"(?<=\d),? and (?=[-+.\d]+$)", ", ", text) if "," in text and text[:1].isdecimal() else text
+    )
     if enclosed := _ENCLOSED.fullmatch(text):
         text = enclosed[1].strip()
     text = text.rstrip(",;")
@@ -64,8 +75,9 @@ def _split_list(text: str) -> list[str]:
     # A comma between digits belongs to its number, unless nothing else separates the items or it cannot.
     glued = [word for word in words if "," in word and re.fullmatch(r"[-+.,\d]+", word)]
     unbroken = not re.search(r"[;\s]", text) and not (is_number(text) and "." in text)
+    unbroken = unbroken and not re.search(r",[$£€₹]", text)
     if unbroken or not all(map(is_number, glued)):
-        pieces = _split(text, f"{_BREAK}|,")
+        pieces = _split(text, f"{_BREAK}|[,，]")
     if len(pieces) == 1:
         return words_of(text)
     if all(map(_is_value, pieces)):
@@ -83,7 +95,7 @@ def values_of(values: object, what: str) -> list[object]:
         return [unquoted(item) for item in _split_list(values)]
     if values is None:
         raise InputError(f'{what} is needed: give a list such as "2 6 8".')
-    if isinstance(values, bytes | Set):
+    if isinstance(values, bytes | set | frozenset):
         raise InputError(f"{what}: give a list, not {type(values).__name__}.")
     if isinstance(values, Mapping):
         return list(values.values())
@@ -106,14 +118,25 @@ def read_items(values: object, what: str) -> list[str]:
 
 
 def refuse_doubtful_commas(values: object, what: str, decimal: str | None) -> None:
-    """In "2,6, 8, 9" the first comma may be a decimal comma, or a separator whose space was left out."""
-    if decimal != "comma" and isinstance(values, str) and re.search(r"\d,\s+[-+\d]", values):
-        for item in read_items(values, what):
-            if re.fullmatch(r"[-+]?\d+,(?:\d\d?|\d{4,})", item):
-                raise InputError(
-                    f"{what}: {quoted(item)} could be one number or two."
-                    " Put a space after each comma that separates, or give --decimal comma."
-                )
+    """Where a comma or a space could as well be inside a number as between two."""
+    if not isinstance(values, str) or not re.search(r"\d,\d|\d 0\d\d", values):
+        return
+    items = read_items(values, what)
+
+    def refuse(text: str, advice: str) -> NoReturn:
+        raise InputError(f"{what}: {quoted(text)} could be one number or several. {advice}")
+
+    if decimal != "comma" and re.search(r"\d,\s+[-+\d]", values):
+        for item in filter(_DECIMAL_OR_TWO.fullmatch, items):
+            refuse(item, "Put a space after each comma that separates, or give --decimal comma.")
+    # 120,135,140 over 150,160,175
+    wrapped = decimal is None and items and all(map(_THREES.fullmatch, items))
+    if wrapped and (", " in values or items[0].count(",") > 1):
+        refuse(items[0], "Put a space after each comma that separates, or give --decimal point.")
+    # 1 000 2 050, unless every number is padded with zeros
+    for first, second in pairwise(items):
+        if _THOUSANDS.fullmatch(f"{first} {second}") and (cut := re.search(f"{first}[ ,]{second}", values)):
+            refuse(cut[0], "Write each number without a gap or comma in it, and without a leading zero.")
 
 
 def read_figures(values: object, what: str, decimal: str | None = None) -> list[Figure]:
@@ -130,6 +153,7 @@ def read_numbers(values: object, what: str, decimal: str | None = None) -> list[
 
 def read_counts(values: object, what: str, decimal: str | None = None) -> list[int]:
     """Frequencies: percentages are refused, and a dash is 0."""
+    refuse_doubtful_commas(values, what, decimal)
     return [
         read_count(item, f"{what}, item {place}", decimal)
         for place, item in enumerate(values_of(values, what), 1)

@@ -14,12 +14,13 @@ import numpy as np
 from symreg.core.columns import Column
 from symreg.core.limbs import Array
 from symreg.core.progress import progress
-from symreg.reading.dialects import SPACES, Row, split_rows, tidied, with_plain_line_ends
+from symreg.reading.dialects import SPACES, split_rows, with_plain_line_ends
 from symreg.reading.digits import COMMA, MARKS, POINT, TWO_WAYS, Digits, exact_column, read_digits
 from symreg.reading.fields import Category, Field
 from symreg.reading.layouts import Layout, is_comment
 from symreg.reading.long_fields import CodedField, as_rows, coded, spread, taken
 from symreg.reading.pages import Middle, record_end
+from symreg.reading.rows import Row, tidied
 
 _BLOCK = 1 << 21  # characters cut up at once
 _FEW_LINES = 2000

@@ -42,8 +42,9 @@ class Margins:
         rows, columns = _labelled_totals(self.rows), _labelled_totals(self.columns)
         across, down = _ends_in_sums(self.counts), _ends_in_sums(_turned(self.counts))
         row_hint, column_hint = (bool(each and may_be_total(each[-1])) for each in (self.rows, self.columns))
-        # All over both the last row and the last column is a label, even if its figures are wrong.
+        # All over both the last row and the last column is a label, even if some of its figures are wrong.
         both = row_hint and column_hint and min(len(self.counts), len(self.counts[0])) > 2
+        both = both and any(_ends_in_sums([line]) for line in (*self.counts, *_turned(self.counts)))
         if not columns and (both or (across and (down or rows or column_hint))):
             columns = [len(self.counts[0]) - 1]
         if not rows and (both or (down and (columns or row_hint))):

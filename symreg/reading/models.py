@@ -8,9 +8,9 @@ from fractions import Fraction
 from symreg.core.errors import InputError
 from symreg.core.expressions import Binary, Call, Constant, Expression, Name, names_in
 from symreg.reading.expressions import Parser
-from symreg.reading.names import find_name, folded, listed, resembling
+from symreg.reading.names import find_name, folded, listed, meant, resembling
 from symreg.reading.numbers import quoted
-from symreg.reading.tokens import Token
+from symreg.reading.tokens import FUNCTION_NAMES, Token
 
 MOST_TERMS = 200
 
@@ -18,7 +18,10 @@ MOST_TERMS = 200
 Term = tuple[Expression, ...]
 
 _ONE, _ZERO = (Constant(Fraction(1)),), (Constant(Fraction(0)),)
-_ERROR_TERMS = ("ε", "epsilon", "error")
+_ERROR_TERM = re.compile(r"(?:(ε|epsilon|error)|e|u)(?:_?[it])?")
+_NAME = r"\s*([^()|=]{1,80}?)\s*"
+_EXPECTATION = re.compile(rf"\s*E ?[(\[]{_NAME}(?:\|[^()=]{{1,200}})?[)\]]\s*(?==)")
+_FUNCTION_OF = re.compile(rf"{_NAME}(?:\({_NAME}\)|['′])\s*(?==)")
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,7 @@ def read_model(
 
     The . of "y ~ ." stands for `variables`, which are all the columns unless given.
     """
+    source = _without_ornament(source, columns)
     parser = Parser(source, columns, "the model")
     kinds = {token.kind for token in parser.tokens}
     if "~" in kinds:
@@ -54,6 +58,21 @@ def read_model(
     equals = next(place for place, token in enumerate(parser.tokens) if token.kind == "=")
     _require_columns(source, parser.tokens[: equals + 1], columns)
     return _equation(parser, columns)
+
+
+def _without_ornament(source: str, columns: Sequence[str]) -> str:
+    """E(y|x), y(x) and y′ on the left are y, and "y on x" is y ~ x. Spaces keep each character in its place."""
+    if not re.search("[=~∼]", source):
+        return re.sub(r" (?:on|vs) ", " ~  ", source, count=1)
+    if "~" not in source:
+        source = source.rstrip().removesuffix(".")
+    left = _EXPECTATION.match(source) or _FUNCTION_OF.match(source)
+    if not left or meant(left[0].strip(), columns) or left[1].lower() in FUNCTION_NAMES:
+        return source
+    if left.re is _FUNCTION_OF and left[2] and not meant(left[2], columns):
+        return source
+    name = "y" if left[1] == "f" and "f" not in columns else left[1]
+    return name.ljust(left.end()) + source[left.end() :] if meant(name, columns) else source
 
 
 def _require_columns(source: str, tokens: Sequence[Token], columns: Sequence[str]) -> None:
@@ -76,14 +95,15 @@ def _equation(parser: Parser, columns: Sequence[str]) -> EquationModel:
     if not names_in(response):
         parser.refuse("its left side must be the response, as in y = a + bx", parser.tokens[0])
     match curve:
-        case Binary("+", rest, Name(last)) if last in _ERROR_TERMS and last not in columns:
-            curve = rest
+        case Binary("+", rest, Name(last)) if last not in columns and (error := _ERROR_TERM.fullmatch(last)):
+            # In ax² + bx + e, the e is the constant.
+            curve = rest if error[1] or len(last) > 1 or _has_constant(rest, columns) else curve
     parameters = tuple(name for name in names_in(curve) if name not in columns)
     for name in parameters:
-        if meant := _misspelt(name, columns):
+        if near := _misspelt(name, columns):
             token = next(token for token in parser.tokens if token.text == name)
             parser.refuse(
-                f"there is no column {quoted(name)}. Did you mean {listed(meant, 'or')}?"
+                f"there is no column {quoted(name)}. Did you mean {listed(near, 'or')}?"
                 " If it is a parameter, call it something less like a column",
                 token,
             )
@@ -92,12 +112,20 @@ def _equation(parser: Parser, columns: Sequence[str]) -> EquationModel:
             "The equation has no parameters to estimate: all its names are columns."
             ' Write one such as "y = a + bx", or a formula such as "y ~ x".'
         )
-    if len(parameters) == len(names_in(curve)) > 1:
+    lone_constant = len(parameters) == 1 and not any(parameters[0].find(name) > 0 for name in columns)
+    if len(parameters) == len(names_in(curve)) and not lone_constant:
+        kind = "all be parameters" if parameters[1:] else "be a parameter"
         raise InputError(
-            f"The right side of the model uses no column: {listed(parameters)} would all be parameters."
+            f"The right side of the model uses no column: {listed(parameters)} would {kind}."
             f" The columns are {listed(columns)}."
         )
     return EquationModel(response, curve, parameters)
+
+
+def _has_constant(curve: Expression, columns: Sequence[str]) -> bool:
+    if isinstance(curve, Binary) and curve.operator in "+-":
+        return _has_constant(curve.left, columns) or _has_constant(curve.right, columns)
+    return isinstance(curve, Name) and names_in(curve)[0] not in columns
 
 
 def _only_columns(expressions: Iterable[Expression], columns: Sequence[str]) -> None:

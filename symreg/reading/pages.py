@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass, replace
 
 from symreg.core.errors import InputError
-from symreg.reading.dialects import LISTS, Row, dialect_of, split_rows, with_plain_line_ends
+from symreg.reading.dialects import LISTS, dialect_of, split_rows, with_plain_line_ends
 from symreg.reading.layouts import Layout, layout_of
 from symreg.reading.lists import read_items
-from symreg.reading.sources import Content, content_of, text_of
+from symreg.reading.rows import Row
+from symreg.reading.sources import Content, content_of, decoded
 
 MOST_COLUMNS = 20_000
 MOST_CELLS = 200_000_000
@@ -90,7 +91,7 @@ def read_page(source: object, sheet: object, in_parts: bool = False) -> tuple[La
         return replace(layout, note=note), None
     if sheet is not None:
         raise InputError(f"--sheet chooses a sheet of a workbook, but {name} is text. Leave it out.")
-    text = text_of(content)
+    text, note = decoded(content)
     if _POINTS.fullmatch(text):
         text = "".join(
             "\t".join(read_items(point, "A point")) + "\n" for point in re.findall(r"\((.*?)\)", text)
@@ -98,7 +99,8 @@ def read_page(source: object, sheet: object, in_parts: bool = False) -> tuple[La
     if not text[-_END_LINES:].strip(_SPARE):  # a spreadsheet's empty rows would hide the table's last ones
         text = text[: text.find("\n", len(text.rstrip(_SPARE))) + 1 or len(text)]
     middle = _middle(text) if in_parts else None
-    return text_layout(text, name, middle), middle
+    layout = text_layout(text, name, middle)
+    return replace(layout, note=f"{note} {layout.note}".strip()), middle
 
 
 def raw_rows(source: Content, most_cells: int) -> list[list[str]] | None:

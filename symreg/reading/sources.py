@@ -1,9 +1,9 @@
 """Where data comes from. This is the only place that opens a file that a user named."""
 
-import locale
 import os
+import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import BinaryIO
@@ -13,8 +13,13 @@ from symreg.core.errors import InputError
 MOST_BYTES = 2 * 10**9
 
 _PIECE = 1 << 22
-_CODE_PAGE = locale.getencoding() if os.name == "nt" else "cp1252"
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", _CODE_PAGE]
+_SAMPLE = 100_000  # bytes from which a code page is judged
+_LATIN_PAGES = ["cp1252", "cp1250", "cp1254"]
+_OTHER_PAGES = ["cp1251", "cp1253", "cp1255", "cp1256", "gb18030", "cp932", "cp949"]
+# €, £, µ, °, ², dashes and quotes, which a detector would take for the letters of another code page.
+_SIGNS = re.compile(
+    rb"[\x80\x85\x91-\x97\xa0\xb0\xb2\xb7\xba\xd7]|(?<![A-z\x80-\xff])[\xa3\xa5\xb1\xb5\xbc-\xbe]|\xb3(?![a-z])"
+)
 _FILES_ALLOWED = ContextVar("files_allowed", default=True)
 
 
@@ -84,23 +89,38 @@ def content_from(file: BinaryIO, name: str = "the input") -> Content:
 
 
 def text_of(content: Content) -> str:
-    if (
-        content.data.isascii() and b"\0" not in content.data
-    ):  # saves an import, and a tenth of a long file's time
-        return content.data.decode("ascii")
-    from charset_normalizer import from_bytes
+    return decoded(content)[0]
 
-    # A table has too few words to be judged as prose, so the first of these that decodes it is taken.
-    found = from_bytes(
-        content.data,
-        steps=1,
-        chunk_size=1,
-        threshold=100,
-        cp_isolation=_ENCODINGS,
-        preemptive_behaviour=False,
-    ).best()
-    if found is None or "\0" in (text := str(found)):
+
+def decoded(content: Content) -> tuple[str, str]:
+    """The text, and a sentence for the solution if its encoding had to be guessed."""
+    data, text, note = content.data, "\0", ""
+    with suppress(UnicodeDecodeError):
+        text = data.decode("utf-8-sig")
+    if "\0" in text:
+        encoding, guessed = _encoding(data)
+        with suppress(UnicodeDecodeError):
+            text = data.decode(encoding)
+        if guessed:
+            note = f"The encoding is guessed to be {encoding}. If any name looks wrong, save the file as CSV UTF-8."
+    if "\0" in text:
         raise InputError(
             f"{content.name} is not a workbook, or text in a known encoding. Save it as CSV UTF-8 or as xlsx."
         )
-    return text
+    return text, note
+
+
+def _encoding(data: bytes) -> tuple[str, bool]:
+    """A table has few words, so only they are judged, and only among the code pages that they could be in."""
+    import chardet
+
+    if b"\0" in data[:_SAMPLE]:  # UTF-16 or UTF-32
+        return chardet.detect(data[:_SAMPLE])["encoding"] or "utf-8", False
+    found = re.search(rb"[\x80-\xff]", data)
+    start = max(0, found.start() - 100) if found else 0
+    words = re.findall(rb"[A-z\x80-\xff]+", data[start : start + _SAMPLE])
+    sample = b" ".join(word for word in words if word.isascii() or not _SIGNS.sub(b"", word).isascii())
+    if sample.isascii():
+        return "cp1252", False
+    pages = _LATIN_PAGES + _OTHER_PAGES * bool(re.search(rb"[\x80-\xff]{3}", sample))
+    return chardet.detect(sample, include_encodings=pages)["encoding"] or "cp1252", True

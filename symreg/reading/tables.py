@@ -23,6 +23,7 @@ MOST_TABLE_CELLS = 250_000
 _RAW_DATA = "If each row is one subject, name the two columns to tabulate with --rows and --cols."
 _COUNT_NAME = re.compile(r"n|f|counts?|freq\w*\.?|number|observed", re.IGNORECASE)
 _CLASSIFIER = re.compile(r".+\\.+|age|year|dose|grade|score|rating|sex|gender|group|class", re.IGNORECASE)
+_ANNOTATED = re.compile(r"^(\d[\d,]*|) ?\([\d.,]+ ?%?\)$")  # with its percentage or expected count
 _CODES = {"", *"0123456789"}
 _MOST_LABELLED = 30  # rows; past that, labels are the subjects' names
 
@@ -47,12 +48,18 @@ class _Grid:
     labelled: bool = False  # the first column is known to hold labels
     column_name: str = ""
 
+    def drop_column(self, place: int) -> None:
+        for row in filter(None, [self.header, *self.body]):
+            del row[place]
+
 
 def _typed_lines(text: str) -> list[str]:
     """Semicolons end the rows, unless the text has several lines and they separate its cells."""
-    text = with_plain_line_ends(text).strip("\n").rstrip()
-    if nested := re.fullmatch(r"\s*\[\s*\[(.*)\]\s*\]", text, re.DOTALL):
-        return re.split(r"\]\s*,?\s*\[", nested[1])
+    text = with_plain_line_ends(text).replace("\\n", "\n").strip("\n").rstrip()
+    if re.fullmatch(
+        r"\s*+[\[(][\s\[(]*+[^][()]++(?:[])][\s,;]*+[\[(][^][()]++)++[\s\])]++", text
+    ):  # [[1, 2], [3, 4]]
+        return re.findall(r"[\[(]([^][()]+)[])]", text)
     pieces = [piece for piece in re.split(r"[;\n]", text.strip("[]")) if piece.strip()]
     if "\n" not in text or (";" in text and all(len(re.split(r"[,\s]+", p.strip())) > 1 for p in pieces)):
         return [piece.strip(" ") for piece in pieces]
@@ -119,6 +126,9 @@ def _grid(table: Any, sheet: str | None) -> _Grid:
         rows = [read_items(line, "--table") for line in lines if line.strip()]
         if all(cell and is_value(cell) for row in rows for cell in row):
             return _of_rows(rows)
+        named = [line.split(":") for line in lines if line.strip()]
+        if all(len(parts) == 2 and is_word(parts[0]) for parts in named):  # Men: 20, 30
+            return _of_rows([[label.strip(), *read_items(counts, label)] for label, counts in named])
         return _of_layout(text_layout("\n".join(lines), "the table"))
     if hasattr(table, "columns"):
         return _of_frame(table)
@@ -135,9 +145,45 @@ def _grid(table: Any, sheet: str | None) -> _Grid:
     return _of_rows([[cell_of(cell, "The table") for cell in values_of(row, "The table")] for row in given])
 
 
+def _as_printed_by_software(grid: _Grid) -> _Grid:
+    """Takes out what R, pandas, SPSS and journals print round the labels and the counts."""
+    body = grid.body
+    if any(_ANNOTATED.fullmatch(cell) for row in body for cell in row):
+        body[:] = [[_ANNOTATED.sub(r"\1", cell) for cell in row] for row in body]
+        for place in reversed(range(len(body[0]))):
+            if not any(row[place] for row in body):
+                grid.drop_column(place)
+        grid.notes.append("The figures in brackets are left out.")
+    if not grid.header or len(body) < 3 or len(body[0]) < 3:
+        return grid
+    first = [row[0] for row in body]
+    if (
+        not grid.header[0]
+        and len(body[0]) == 4
+        and counts_up(first)
+        and _COUNT_NAME.fullmatch(grid.header[3])
+    ):
+        grid.drop_column(0)  # row numbers, beside a line for each cell
+    elif (
+        is_word(first[0]) and grid.header[0] and not any(body[0][1:])
+    ):  # the rows' name, on a line of its own
+        grid.column_name, grid.header[0], grid.labelled = grid.header[0], body.pop(0)[0], True
+    elif is_word(first[0]) and not grid.header[1] and all(not cell or is_total(cell) for cell in first[1:]):
+        for row in body:  # the rows' name, in a column of its own
+            row[1] = row[1] or row[0]
+        grid.drop_column(0)
+        grid.header[0], grid.labelled = first[0], True
+    return grid
+
+
 def _with_labels_first(grid: _Grid) -> _Grid:
     """Moves a column of labels that stands last, and takes a first row such as "Dose 10 20" for the header."""
-    if grid.header is None and len(grid.body) > 2 and _CLASSIFIER.fullmatch(grid.body[0][0]):
+    corner, *below = (row[0] for row in grid.body)
+    if (
+        grid.header is None
+        and len(below) > 1
+        and (_CLASSIFIER.fullmatch(corner) or (not corner and all(below)))
+    ):
         grid.header = grid.body.pop(0)
     if not _has_row_labels(grid) and all(is_word(row[-1]) for row in grid.body):
         for row in filter(None, [grid.header, *grid.body]):
@@ -146,7 +192,7 @@ def _with_labels_first(grid: _Grid) -> _Grid:
 
 
 def _is_long_form(grid: _Grid) -> bool:
-    if len(grid.body[0]) != 3 or any(is_word(row[2]) for row in grid.body):
+    if len(grid.body) < 2 or len(grid.body[0]) != 3 or any(is_word(row[2]) for row in grid.body):
         return False
     counted = grid.header is not None and bool(_COUNT_NAME.fullmatch(grid.header[2]))
     repeated = len({row[0] for row in grid.body}) < len(grid.body)
@@ -174,7 +220,11 @@ def _has_row_labels(grid: _Grid) -> bool:
     first = [row[0] for row in grid.body]
     if grid.labelled or any(is_word(cell) or re.search(r"[<>≤≥]|\d\+", cell) for cell in first):
         return True
-    return grid.header is not None and (not grid.header[0] or (len(grid.header) > 2 and counts_up(first)))
+    if grid.header is None or not grid.header[0]:
+        return grid.header is not None
+    corner, *columns = grid.header
+    numbered = is_word(corner) and all(map(is_number, columns))
+    return len(columns) > 1 and (counts_up(first) or numbered or bool(_CLASSIFIER.fullmatch(corner)))
 
 
 def _from_long_form(grid: _Grid, decimal: str | None) -> CountTable:
@@ -200,7 +250,7 @@ def read_count_table(table: object, sheet: str | None = None, decimal: str | Non
     if not grid.body or not grid.body[0]:
         raise InputError('The table has no counts. Write its rows as in "30 20; 15 35".')
     _refuse_large(len(grid.body) * len(grid.body[0]))
-    if _is_long_form(grid):
+    if _is_long_form(_as_printed_by_software(grid)):
         return _from_long_form(grid, decimal)
     labelled = _has_row_labels(_with_labels_first(grid))
     _refuse_subjects(grid, labelled)
@@ -208,7 +258,7 @@ def read_count_table(table: object, sheet: str | None = None, decimal: str | Non
         raise InputError(
             'The table has no counts. Write its rows as in "30 20; 15 35". For a file, leave out --table.'
         )
-    rows = [row[0] for row in grid.body] if labelled else None
+    rows = [row[0].removesuffix(":") for row in grid.body] if labelled else None
     columns = grid.header and grid.header[labelled:]
     cells = [row[labelled:] for row in grid.body]
     counts = [

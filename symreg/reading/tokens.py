@@ -24,8 +24,9 @@ _RAISED = SUPERSCRIPTS + "ᵃᵇᶜᵈᵏᵐⁿᵗˣʸ"
 _QUOTES = {"`": "`", '"': '"', "'": "'", "“": "”"}
 _NUMBER = re.compile(r"(?:\d+(?:,\d+)*(?:·\d+|\.\d*)?|\.\d+)(?:[eE][-+−]?\d+)?")
 _COEFFICIENT = re.compile(r"(?:alpha|beta|gamma|theta|[^\W\d_])\u0302?(?:_?[\d₀-₉]+)?")
+_DOTTED = re.compile(r"([^\W\d]\d?)\.([^\W\d]\w*)")
 _USUAL_COEFFICIENTS = frozenset("abcdkmαβγθ")
-_ESTIMATED = re.compile(r"\u0302|_?hat$")
+_DECORATION = re.compile(r"\u0302|_?hat$|(?:(?<=^[^p])i|(?<=\d)i|_[it]|[ᵢₜ])$")  # ŷ and yᵢ are y
 
 
 class Token(NamedTuple):
@@ -133,7 +134,7 @@ class Lexer:
         if 0 <= equals < at and word.lower() in _USUAL_COEFFICIENTS | {"e"}:
             return None
         if word not in self._settled:
-            bare = _ESTIMATED.sub("", unicodedata.normalize("NFD", word))
+            bare = _DECORATION.sub("", unicodedata.normalize("NFD", word))
             self._settled[word] = meant(word, self.known) or (meant(bare, self.known) if bare else None)
         found = self._settled[word]
         distinct = (
@@ -145,6 +146,11 @@ class Lexer:
         if column := self._column(word, at):
             return [("name", column)]
         raised = after.startswith(("^", "**", *_RAISED))
+        product = _DOTTED.fullmatch(word)
+        if product and (len(product[2]) < 3 or self._column(product[2], at)):  # a.b^x
+            return [*self._word(product[1], ".", at), ("*", "*"), *self._word(product[2], after, at)]
+        if raised and re.fullmatch(r"[^\W\d]10", word):  # a10^x
+            return [("name", word[0]), ("*", "*"), ("number", "10")]
         # A plain word such as rate is not three columns side by side.
         factors = 2 if word.isalpha() and len(word) > 3 else 3
         if (whole := self._product(word, after, at, factors)) and (

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache
@@ -32,6 +32,11 @@ class Total(NamedTuple):
         """False for a row of means and the like, which is left out unchecked."""
         return may_be_total(self.label)
 
+    @property
+    def extreme(self) -> str:
+        start = self.label[:3].casefold()
+        return start if start in ("min", "max") else ""
+
 
 def stated_figure(cell: str) -> str:
     """15 from "Σx = 15", and nothing from "Total"."""
@@ -59,6 +64,14 @@ class Addends:
         self.column = read(kept)
         self._total = self.column.total()
 
+    def figures(self, total: Total) -> Iterable[Number]:
+        """What the row's figure may be, going by its label."""
+        if total.adds:
+            return self.sums(total.row)
+        if total.extreme:
+            return [self.column.extremes()[total.extreme == "max"]]
+        return [self._total / len(self.column)]
+
     def sums(self, row: int) -> Iterator[Number]:
         """What a total in this row may be of: all the data, that since the total before, or that up to the next."""
         yield self._total
@@ -67,7 +80,8 @@ class Addends:
         after = self._skipped[place + 1] if place + 1 < len(self._skipped) else self._length
         for ends in ((before, row), (row, after)):
             span = range(*(bisect_left(self._rows, end + 1) for end in ends))
-            if 0 < len(span) < len(self.column):
+            # A lone row that equals its neighbour is no subtotal.
+            if (len(self._skipped) == 1) < len(span) < len(self.column):
                 yield self.column.take(span).total()
 
 
@@ -119,19 +133,25 @@ def find_totals(data: Dataset) -> list[Total]:
         for place in range(min(_COLUMNS_SEARCHED, len(data.names))):
             typed = stated_figure(data.cell(place, total.row))
             if is_number(typed) and (found := addends(place)) and len(found.column) > 1:
-                mean = [found.column.total() / len(found.column)] if not total.adds else []
-                verdicts.append(any(agrees(typed, value) for value in mean or found.sums(total.row)))
+                verdicts.append(any(agrees(typed, value) for value in found.figures(total)))
         return sum(verdicts) if sum(verdicts) * 2 > len(verdicts) else 0
 
     def is_plainly(total: Total, after_another: bool) -> bool:
         if not total.label or len(data.field(total.place).rows_of({total.label})) > 1:
             return False
-        if is_total(total.label) or is_summary(total.label) or not is_word(data.cell(total.place, 0)):
+        if is_total(total.label) or after_another:
             return True
-        if total.label.casefold().startswith("average") and agreeing(total) > (len(data) < 8):
+        # A label that stands after the figures, as SD does in a column of states, may be the row's category.
+        others = range(total.place + 1, min(_COLUMNS_SEARCHED, len(data.names)))
+        leads = any(is_number(data.cell(place, total.row)) for place in others)
+        above = data.first_cells(total.place)[: last[0].row]
+        before = [data.cell(place, total.row) for place in range(total.place)]
+        alone = not any(map(is_word, above + before))
+        if (leads and alone) or (is_summary(total.label) and (leads or alone)):
             return True
-        extremes = {"min", "max"} <= {other.label[:3].casefold() for other in last}
-        return after_another or (extremes and total.label[:3].casefold() in ("min", "max"))
+        if total.extreme:
+            return all(any(each.extreme == end and agreeing(each) for each in last) for end in ("min", "max"))
+        return not total.adds and len(total.label) > 2 and agreeing(total) > (len(data) < 8)
 
     real: set[str] = set()
     for total in last:

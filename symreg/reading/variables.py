@@ -19,6 +19,7 @@ from symreg.reading.numbers import decimal_mark, figure_of, is_number, marks_of,
 _ENOUGH_NUMBERS = 10  # so many different numbers make a column numeric, whatever else is in it
 _JUDGED_BY = 5000  # different cells
 _WITH_UNIT = re.compile(r"[-+]?[\d.,]{1,40} ?(?!(?:st|nd|rd|th)$)[^\d\s.,+-]{1,8}")
+_PERIOD = re.compile(r"(?:19|20)\d\d/(?:19|20)?\d\d|(?:0?[1-9]|1[0-2])/(?:19|20)\d\d")  # 2018/19, 3/2020
 _TICK = timedelta(microseconds=1)
 
 
@@ -87,6 +88,8 @@ class Variable:
         typed = [cell for cell in self._present if cell not in self.field.known]
         if any(map(date_of, typed[:2])):
             return self.field.column(self._days(typed), "point", rows)
+        if len(typed) > 1 and all("/" in cell and is_number(cell) for cell in typed):
+            self._note_fractions(typed)
         doubtful = next(filter(reads_two_ways, typed), None)
         mark = decimal_mark(typed, self._place, stated, likely() if doubtful else None)
         values = dict(self.field.known)
@@ -105,6 +108,15 @@ class Variable:
                 f"The data has a decimal {mark}, so {doubtful} in {self.name} is read as {plain}."
             )
         return self.field.column(values, mark, rows)
+
+    def _note_fractions(self, typed: list[str]) -> None:
+        """A column with a stroke in every cell may hold dates, or blood pressures."""
+        if all(map(_PERIOD.fullmatch, typed)):
+            raise InputError(
+                f"{self._place(typed[0])}: {quoted(typed[0])} looks like a period, not a fraction."
+                " Give each period one number, such as its first year or 1, 2, 3."
+            )
+        self.notes.append(f"The values in {self.name}, such as {typed[0]}, are read as fractions.")
 
     def _note_percentages(self, percentages: list[str], values: Mapping[str, Fraction]) -> None:
         if bare := next((cell for cell, value in values.items() if value and "%" not in cell), None):

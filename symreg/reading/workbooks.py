@@ -9,8 +9,8 @@ from datetime import datetime
 
 from symreg.core.columns import SHORT_DECIMAL
 from symreg.core.errors import InputError
-from symreg.reading.dialects import Row, tidied
 from symreg.reading.names import find_name, listed, meant
+from symreg.reading.rows import Row, tidied
 from symreg.reading.sources import Content
 
 MOST_UNPACKED = 200_000_000  # bytes

@@ -115,7 +115,7 @@ def test_the_decimal_mark_is_settled_by_the_column_or_the_option():
         ("x,y\n1,3\n2,7,5\n4,5", "Line 3 should have 2 cells, but has 3"),
         ('x,y\n1,3\n"2,7\n4,5', "Line 3 cannot be read"),
         ("x: 1 2 4 5\ny: 3 7 5", "x has 4 values and y has 3"),
-        ("x,x\n1,3\n2,7", "More than one column is called x"),
+        ("x,x\n1,3\n2,7", "More than one variable is called x"),
         ("x,y\n1,\n2,\n3,", "Every row has a missing value in y."),
         ("x,y\n", "names but no values"),
     ],

@@ -15,6 +15,13 @@ COLUMNS = ["x", "y", "z", "hours", "miles", "unit price"]
         ("y = a + bx + cx²", "y = a + b*x + c*x^2"),
         ("y = a e^(bx)", "y = a*exp(b*x)"),
         ("y = ae^bx", "y = a*exp(b*x)"),
+        ("y(x) = a + bx.", "y = a + b*x"),
+        ("E(y|x) = a + b.x", "y = a + b*x"),
+        ("Y_i = a + bX_i + u_i", "y = a + b*x"),
+        ("y = a + bx + e", "y = a + b*x"),
+        ("y = a.b^x", "y = a*b^x"),
+        ("y = a10^bx", "y = a*10^(b*x)"),
+        ("hours on miles", "hours ~ miles"),
         ("y = ab^x", "y = a*b**x"),
         ("ŷ = b₀ + b₁x − b₂√z + ε", "y = b0 + b1*x - b2*sqrt(z)"),
         ("log y = a + b ln x", "ln(y) = a + b*ln(x)"),
@@ -74,3 +81,15 @@ def test_refusals(model, message):
 def test_letter_case_is_not_guessed():
     with pytest.raises(InputError, match="Did you mean Ab or aB"):
         read_model("y ~ AB", ["y", "Ab", "aB"])
+
+
+def test_a_last_e_is_the_constant_if_there_is_no_other():
+    assert read_model("y = ax + e", COLUMNS).parameters == ("a", "e")
+
+
+@pytest.mark.parametrize(
+    ("model", "message"), [("y = aebx", "uses no column"), ("y = ax^1/2", "in brackets")]
+)
+def test_a_lost_power_is_refused(model, message):
+    with pytest.raises(InputError, match=message):
+        read_model(model, COLUMNS)

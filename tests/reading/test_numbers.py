@@ -63,7 +63,7 @@ def test_lists(typed):
 
 
 def test_a_comma_that_may_separate_is_asked_about():
-    with pytest.raises(InputError, match="'2,6' could be one number or two"):
+    with pytest.raises(InputError, match="'2,6' could be one number or several"):
         read_numbers("2,6, 8, 9", "--x")
 
 
