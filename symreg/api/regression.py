@@ -64,7 +64,9 @@ def regress(
     *,
     x: Annotated[object, Option("x values", "The values of the predictor.", "LIST")] = None,
     y: Annotated[object, Option("y values", "The values of the response.", "LIST")] = None,
-    at: Annotated[object, Option("Predict at", 'Predict at a point: 16, or "x1=3, x2=5".', "POINT")] = None,
+    at: Annotated[
+        object, Option("Predict at", 'Predict at 16, at "16 20", or at "x1=3, x2=5".', "POINT")
+    ] = None,
     degree: Annotated[object, Option("Degree", "Fit a polynomial of this degree.", "K", rare=True)] = None,
     weights: Annotated[
         object,

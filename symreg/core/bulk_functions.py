@@ -18,7 +18,7 @@ _NAMES = {
 }
 _BASES = {"log10": 10, "log2": 2}
 _MOST_BY_INTEGERS = 8  # the size of an exponent
-_GUARD_BITS = 20
+_GUARD_BITS = 26
 _MOST_SHIFT = 100_000  # bits; past this, values are too large or small for fixed point to pay
 
 
@@ -31,7 +31,7 @@ def in_bulk(
 ) -> list[int] | None:
     """function(whole·unit, *constants)·2**point for each, to within 1.
 
-    None if there is no fast way, or if some value has no result, which the function itself then explains.
+    None if there is no fast way that is accurate, or if some value has no result: the function itself says why.
     """
     exponent = constants[0] if function is power else _POWERS.get(function)
     if abs(point) > _MOST_SHIFT or (exponent is None and function not in _NAMES):
@@ -48,10 +48,7 @@ def _powers(wholes: Sequence[int], unit: Fraction, exponent: Fraction, point: in
     degree, root = exponent.as_integer_ratio()
     top, bottom = (unit**degree * Fraction(2) ** (point * root)).as_integer_ratio()
     raised = wholes if abs(degree) == 1 else [whole ** abs(degree) for whole in wholes]
-    if degree < 0:
-        values = [top // (bottom * each) for each in raised]
-    else:
-        values = [top * each // bottom for each in raised]
+    values = [top * each // bottom if degree > 0 else top // (bottom * each) for each in raised]
     return values if root == 1 else list(map(math.isqrt, values))
 
 
@@ -73,7 +70,10 @@ def _by_balls(
         else:
             index = ball(exponent)
             results = (value**index for value in values)
-        try:
-            return [int((result * scale + half).mid().floor().unique_fmpz()) for result in results]
-        except TypeError:  # a result that is not finite has no whole part
-            return None
+        table = []
+        for result in results:
+            scaled = result * scale + half
+            if not scaled.rad() < half:  # which a result that is not finite fails too
+                return None
+            table.append(int(scaled.mid().floor().unique_fmpz()))
+        return table

@@ -205,6 +205,11 @@ LINE_PREDICTION = Sheet(
     define("h0", None, "leverage of the new point", "1/n + (x0 - mean_x)^2/Sxx", NONNEGATIVE, reported=False),
 )
 
+OTHER_PREDICTION = Sheet(
+    define("y0", "y_0", "value of y to predict at", reported=False),
+    define("x_hat", "x̂", "predicted value of x", "a_xy + b_xy*y0", centred="mean_x + b_xy*(y0 - mean_y)"),
+)
+
 PARTIAL_TEST = Significance("F", "F_partial", ("df_extra", "df"), p="p_partial", critical="critical_partial")
 
 # A smaller model against the one whose SSE, MSE and df are on the sheet.

@@ -111,12 +111,14 @@ def write_normal_equations_as_sums(
         page.add(Equation(page.symbol(left), (("=", page.symbol(row[-1])),)))
 
 
-def write_explained(page: Page, subject: str, response: Text) -> None:
+def write_explained(page: Page, subject: str, response: Text, weighted: bool = False) -> None:
     if page.work.defined("r2"):
         share = page.work.number("r2") * 100
         shown, _, _ = compared(share, "<", Fraction(100), page.style)
         about = "" if page.style.numeral(share).exact else "about "
-        sentence = "The {subject} explains {about_}{share}% of the variation in {y}."
+        sentence = (
+            "The {subject} explains {about_}{share}% of the " + "weighted " * weighted + "variation in {y}."
+        )
         page.say(sentence, "r2", subject=subject, about_=about, share=shown, y=response)
 
 
@@ -258,13 +260,15 @@ def write_prediction_intervals(page: Page, tail: Tail, response: Text) -> None:
     write_interval(page, "pred", tail, text("a single new value of {y}", y=response), "prediction")
 
 
-def write_extrapolation(page: Page, name: Text, value: Number, extremes: tuple[Number, Number]) -> None:
+def write_extrapolation(
+    page: Page, name: Text, value: Number, extremes: tuple[Number, Number], about: str = "y_hat"
+) -> None:
     low, high = extremes
     if not low <= value <= high:
         page.caution(
             "{name} = {value} is outside the data, which run from {low} to {high}. This is extrapolation: "
             "the pattern may not hold there.",
-            "y_hat",
+            about,
             name=name,
             value=constant(value),
             low=constant(low),

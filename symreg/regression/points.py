@@ -36,6 +36,11 @@ class NewPoint:
             for name, each in self.settings.items()
         }
 
+    @property
+    def within_ranges(self) -> bool:
+        ranges = ((each.value, each.column.extremes()) for each in self.settings.values() if each.column)
+        return all(isinstance(value, str) or low <= value <= high for value, (low, high) in ranges)
+
     def worked(self, key: str, symbol: str | Math, term: Expression) -> tuple[Sheet, dict[str, Given]]:
         """`key` as the value of `term` here: given if the question states it, else by a formula."""
         sheet, given, swaps = Sheet(), dict[str, Given](), dict[str, Expression]()

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import TypeAlias
 
 from symreg.core.columns import Column
@@ -86,12 +87,16 @@ class Question:
             known = [*asked, *self.data.numbers, *self.data.categories, *["x"] * (len(names) == 1)]
             given = read_assignments(typed, "--at")
             values = {find_name(name, list(dict.fromkeys(known))): value for name, value in given}
+            if len(values) < len(given):
+                raise InputError(
+                    "--at gives one variable two values. For this model, give one point at a time."
+                )
             if len(names) == 1 and "x" in values and "x" not in self.data.numbers:
                 values[asked[0]] = values["x"]
         else:
-            one_level = len(names) == len(self._predictors) == 1 and names[0] in self.data.categories
+            one_level = len(names) == len(self.predictors) == 1 and names[0] in self.data.categories
             items = [str(typed)] if one_level else read_items(typed, "--at")
-            fitting = [each for each in (asked, self._predictors) if len(each) == len(items)]
+            fitting = [each for each in (asked, self.predictors) if len(each) == len(items)]
             values = dict(zip(fitting[0], items, strict=True)) if fitting else {}
         settings = {}
         for name, label in zip(names, asked, strict=True):
@@ -107,8 +112,8 @@ class Question:
                 )
         return NewPoint(settings)
 
-    @property
-    def _predictors(self) -> list[str]:
+    @cached_property
+    def predictors(self) -> list[str]:
         """Those of the model as typed, which has more than the one that --select chose."""
         names = [name for design in self.designs()[:1] for name in design.predictor_names]
         return [self.codes[name].label if name in self.codes else name for name in names]

@@ -19,7 +19,6 @@ from symreg.core.significance import Tail, write_density
 from symreg.core.work import Given, Work
 from symreg.regression import formulas, inference
 from symreg.regression.pieces import Piece, assembled
-from symreg.regression.points import NewPoint
 
 TITLE = "Simple linear regression"
 
@@ -41,7 +40,6 @@ class LineProblem:
     both_lines: bool = False
     terms: tuple[Math, Math] | None = None  # x and y as mathematics, where one is such as ln(t)
     letters: str = "xy"  # others, where x or y already means something else, as in ln(y) on 1/x
-    point: NewPoint | None = None  # `at` as the question states it, which `line_piece` needs to write it out
 
     @property
     def names(self) -> dict[str, Text]:
@@ -79,7 +77,8 @@ def line_piece(problem: LineProblem) -> Piece:
     n = len(problem.x)
     sums = {key: problem.products[i][j] for key, (i, j) in _PLACES_OF_SUMS.items()}
     short_means = all(is_whole(sums[key] * 10 / n) for key in ("sum_x", "sum_y"))
-    by_deviations = problem.method == "deviations" if problem.method else short_means
+    # Where Σx = 0, as in a coded trend, a column of x − x̄ would only repeat x.
+    by_deviations = problem.method == "deviations" if problem.method else short_means and bool(sums["sum_x"])
     sheet = _sheet(
         problem.tail, frozenset(problem.nulls), problem.at is not None, by_deviations, problem.letters
     )
@@ -127,10 +126,6 @@ def _write(page: Page, problem: LineProblem) -> None:
         _write_fit(page, problem)
         if inference.has_inference(page):
             _write_inference(page, problem)
-    if problem.point:
-        problem.point.write_prediction(page, "x0")
-        if page.work.defined("y_hat"):
-            inference.write_prediction_intervals(page, problem.tail, problem.names["y"])
 
 
 def write_sums(page: Page) -> None:

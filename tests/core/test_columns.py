@@ -108,7 +108,9 @@ def test_rows_near_zero_are_summed_exactly_beside_other_columns(late):
     assert found[0][2] == sum(cell * each for cell, each in zip(exact, whole.tolist(), strict=True))
 
 
-POSITIVE = np.append(RANDOM.lognormal(0, 2, 899), 1)
+FUNCTIONS = """ln(x) log10(x) log2(3*x+1) 1/x 1/(x-2.5) 1/(-x) sqrt(x) x^(-2) x^1.5 x^(-0.5) x^0.3 x^13 exp(-x/9)
+sin(x) cos(pi()*x) atan(x) ln(sqrt(x)+1) sqrt(x)*ln(x)-x/3"""
+POSITIVE = np.append(RANDOM.lognormal(0, 2, 449), 1)
 
 
 def worked(written, column):
@@ -116,10 +118,7 @@ def worked(written, column):
 
 
 @pytest.mark.parametrize("places", [None, 6])
-@pytest.mark.parametrize(
-    "written",
-    ["ln(x)", "log10(x)", "log2(3*x+1)", "1/x", "1/(x-2.5)", "sqrt(x)", "x^(-2)", "x^1.5", "x^(-0.5)", "x^0.3", "x^13", "exp(-x/9)", "sin(x)", "cos(pi()*x)", "atan(x)", "ln(sqrt(x)+1)", "1/(-x)", "sqrt(x)*ln(x)-x/3"],
-)
+@pytest.mark.parametrize("written", FUNCTIONS.split())
 def test_a_function_of_a_long_column_is_that_of_its_cells(written, places):
     long = float_column(POSITIVE if places is None else POSITIVE.round(places))
     found, wanted = worked(written, long), worked(written, Column(long))

@@ -10,7 +10,7 @@ from math import prod
 from symreg.core.blocks import Equation
 from symreg.core.columns import Column
 from symreg.core.errors import InputError
-from symreg.core.expressions import Expression, Name, added
+from symreg.core.expressions import Expression, Name, Negative, added
 from symreg.core.layout import lay_out, plus, times
 from symreg.core.markup import text
 from symreg.core.maths import Math, Text
@@ -48,8 +48,12 @@ def model_equation(
 ) -> Equation:
     """The fitted equation in the data's own names, or one with other `terms`."""
     if terms is None:
+        pairs = zip(design.fit.solution, Naming(design).coefficients, strict=True)
         terms = [
-            (b, each.term) for b, each in zip(design.fit.solution, Naming(design).coefficients, strict=True)
+            (-b, lay_out(part.operand))
+            if isinstance(part := each.regressor.numeric_part, Negative) and not each.regressor.dummies
+            else (b, each.term)
+            for b, each in pairs
         ]
     offset = [] if design.offset is None else [(Fraction(1), lay_out(design.offset))]
     extra = digits_to_predict(design.fit.solution, design.products, style)
@@ -119,6 +123,8 @@ def _meanings(page: Page, problem: LinearProblem) -> Iterator[Text]:
     held = ", with the other predictors held fixed" if len(design.terms) > 1 else ""
     for each in slopes:
         variable, b = each.regressor.powers[0][0], page.work.number(each.key)
+        if isinstance(variable, Negative):  # y = a − bx
+            variable, b = variable.operand, -b
         holes = {"y": lay_out(design.response), "size": page.number(abs(b)), "held": held}
         if not isinstance(variable, Dummy):
             moves = ("rises by {size}" if b > 0 else "falls by {size}") if b else "does not change"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from symreg.core.columns import Column
+from symreg.core.columns import LONG, Column
 from symreg.core.equations import stated
 from symreg.core.errors import Undefined
 from symreg.core.expressions import Name, formula
@@ -20,6 +20,7 @@ from symreg.regression.linear.least_squares import LeastSquares
 
 _MOST_EXACT_STEPS = 6000  # rows × unknowns², past which floats pick out the rows that are worked exactly
 _STANDING_OUT = 4  # rows by each measure
+_MOST_NAMED = 10  # rows in a sentence
 _MOST_INFLATION = 10**8  # a column more nearly dependent than this would spoil a floating-point QR
 _MANY_ROWS = 100  # from here on, standardized residuals beyond 2 are too common to mention
 _BEYOND_THREE = 0.0027  # the share of normal errors
@@ -54,7 +55,9 @@ def leverages(design: Design, rows: Sequence[int]) -> Column:
 
 def rows_to_examine(design: Design, residuals: Column) -> list[int]:
     """Every row of a small problem. Of a large one, those with the largest value by any of the measures."""
-    if design.n <= MOST_ROWS or design.n * len(design.columns) ** 2 <= _MOST_EXACT_STEPS:
+    if design.n <= MOST_ROWS or (
+        design.n <= LONG and design.n * len(design.columns) ** 2 <= _MOST_EXACT_STEPS
+    ):
         return list(range(design.n))
     import numpy as np
 
@@ -105,8 +108,9 @@ class Examined:
 
 def _write_formulas(page: Page, design: Design, examined: Examined, numbers: list[int]) -> None:
     """Each measure, worked for the row with the largest standardized residual."""
-    if "b_xy" in page.work:
-        leverage = text("$h_i = {h}$", h=page.symbol(formula(_LINE_LEVERAGE, x0="x")))
+    of_line = formula(_LINE_LEVERAGE, x0="x") if "b_xy" in page.work else None
+    if of_line:
+        leverage = text("$h_i = {h}$, at its own {x}", h=page.symbol(of_line), x=page.symbol("x"))
     else:
         inverse = (
             "C" if design.fit.dependencies else "(X ′ X)^{-1}" if design.weights is None else "(X ′ W X)^{-1}"
@@ -122,6 +126,11 @@ def _write_formulas(page: Page, design: Design, examined: Examined, numbers: lis
         leverage=leverage,
         row=numbers[place],
     )
+    if of_line:
+        page.add(
+            page.line(of_line, page.symbol("leverage"), row=examined.rows[place], show_formula=False),
+            "leverage",
+        )
     names = {"standardized": "standardized", "studentized": "studentized", "cooks_d": "Cook's distance"}
     for key, name in names.items():
         if isinstance(value := examined.work[key], Undefined):
@@ -139,7 +148,7 @@ def write_influence(page: Page, design: Design, examined: Examined) -> None:
     places = list(range(len(numbers)))
     if len(places) > MOST_ROWS:
         ranked = (
-            sorted(places, key=lambda place: -abs(float(column[place]))) for column in measures.values()
+            sorted(places, key=lambda place: -abs(approximate(column[place]))) for column in measures.values()
         )
         places = sorted({place for order in ranked for place in order[:_STANDING_OUT]})
     shown = Work(page.work.sheet, {key: column.take(places) for key, column in measures.items()})
@@ -157,13 +166,16 @@ def write_influence(page: Page, design: Design, examined: Examined) -> None:
             "{rows} leverage 1. The fit is forced through such a point, so it has no standardized residual.",
             rows=_having([int(design.data.rows[row]) for row in examined.forced]),
         )
-    _write_flags(
-        page, design, {key: shown.column(key) for key in measures}, [numbers[p] for p in places], whole
-    )
+    _write_flags(page, design, measures, numbers, examined.complete)
 
 
 def _having(rows: list[int]) -> Hole:
-    return text("Rows {rows} have" if rows[1:] else "Row {rows} has", rows=listed([*rows]))
+    named: list[Hole] = (
+        [*rows]
+        if len(rows) <= _MOST_NAMED + 1
+        else [*rows[:_MOST_NAMED], f"{len(rows) - _MOST_NAMED} others"]
+    )
+    return text("Rows {rows} have" if rows[1:] else "Row {rows} has", rows=listed(named))
 
 
 def _write_flags(
@@ -186,6 +198,17 @@ def _write_flags(
     }
     for key, (limit, meaning) in limits.items():
         if key == "leverage" and limit >= 1:  # no leverage can be so large
+            continue
+        if key == "standardized" and page.work.number("df") <= limit * limit:
+            page.say(
+                "No standardized residual can be larger in size than $√{df}$, so with "
+                "{stated} none can pass the usual limit of {limit} for an outlier."
+                + " The studentized residuals have no such bound."
+                * ("studentized" in measures),
+                df=page.symbol("df"),
+                stated=page.equals("df"),
+                limit=page.number(limit),
+            )
             continue
         beyond = [row for row, value in zip(rows, measures[key], strict=True) if abs(value) > limit]
         forced = key == "leverage" and page.work.number("max_leverage") == 1

@@ -86,7 +86,7 @@ def _write_fit(page: Page, problem: LinearProblem) -> None:
         page.work_out("n", *(problem.naming.total(y=power)[0] for power in (1, 2)))
     page.work_out("bXy", "SST", "SSR", "SSE", "r2")
     if design.centred and design.variables:
-        inference.write_explained(page, "model", (lay_out(design.target),))
+        inference.write_explained(page, "model", (lay_out(design.target),), design.weights is not None)
     elif not design.centred:
         page.caution(
             "With no intercept, SST is measured about 0 and not about the mean. This uncentred $R^2$ "
@@ -95,7 +95,9 @@ def _write_fit(page: Page, problem: LinearProblem) -> None:
         )
     page.section("Standard error of the estimate")
     counted = (
-        "independent " * bool(design.fit.dependencies) + "terms" + " besides the intercept" * design.centred
+        "independent " * bool(design.fit.dependencies)
+        + "coefficients"
+        + " besides the intercept" * design.centred
     )
     page.work_out("k", note=f"the number of {counted}")
     page.work_out("df", "MSE", "s", "df_total", "r2_adj")
@@ -166,6 +168,9 @@ def _finding(problem: LinearProblem, coefficient: Coefficient) -> Text | None:
         return None
     if coefficient.regressor.dummies:
         return _group_comparison(problem.design, coefficient.regressor)
+    own = set(coefficient.regressor.powers)
+    if any(own < set(each.powers) for each in problem.design.regressors):
+        return None  # within an interaction it is the slope at one setting only, not the term's whole effect
     others = sum(not each.regressor.is_constant for each in problem.coefficients) > 1
     return text(
         "{term} helps to predict {y}" + ", given the other terms" * others,

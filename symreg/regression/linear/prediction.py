@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import combinations_with_replacement
 
+from symreg.core.columns import LONG
 from symreg.core.equations import stated
 from symreg.core.errors import InputError, Undefined
 from symreg.core.expressions import Expression, Name, added, formula, names_in
@@ -16,7 +17,7 @@ from symreg.core.sheets import Quantity, Sheet, define
 from symreg.core.work import Given, Work
 from symreg.regression import formulas, inference
 from symreg.regression.coding import Code, decoded_prediction
-from symreg.regression.linear.design import value_at
+from symreg.regression.linear.design import Design, value_at
 from symreg.regression.linear.matrix_working import write_matrix
 from symreg.regression.linear.problem import LinearProblem
 from symreg.regression.linear.terms import Dummy, Variable
@@ -98,11 +99,31 @@ def _write(page: Page, problem: LinearProblem, point: NewPoint) -> None:
         write_matrix(page, maths("x_0 ′"), [design.row_at(point.values)], "h0", sums=True)
     line = stated(page.symbol("h0"), work.number("h0"), page.style, "h0")
     page.add(replace(line, links=(("=", maths("x_0 ′ {inverse} x_0", inverse=inverse)), *line.links)), "h0")
+    _write_hidden_extrapolation(page, design, point)
     if "w_0" in work:
         page.work_out("w_0", note="the weight of the new observation")
     elif design.weights is not None:
         page.say("The new observation is taken to have weight 1.", "se_pred")
     inference.write_prediction_intervals(page, problem.tail, (lay_out(design.response),))
+
+
+def _write_hidden_extrapolation(page: Page, design: Design, point: NewPoint) -> None:
+    """Each predictor may be within its range while their combination is far from every row."""
+    h0 = page.work.number("h0")
+    # The rows' average leverage is rank/n. A pass over long data is made only for a point well beyond that.
+    ordinary = h0 * design.n <= design.fit.rank * (1 if design.n <= LONG else 3)
+    if ordinary or len(design.numeric_names) < 2 or design.weights is not None or not point.within_ranges:
+        return
+    from symreg.regression.linear.influence import leverages, rows_to_examine
+
+    largest = max(leverages(design, rows_to_examine(design, design.ones)))
+    if h0 > largest:
+        page.caution(
+            "Each predictor is within its own range, but $h_0$ is above the largest leverage of any row, which "
+            "is about {largest}. This is hidden extrapolation: the data hold no such combination.",
+            "h0",
+            largest=page.number(largest),
+        )
 
 
 def way_back_piece(response: Expression, codes: Mapping[str, Code]) -> Piece | None:
@@ -139,6 +160,15 @@ def way_back_piece(response: Expression, codes: Mapping[str, Code]) -> Piece | N
         if page.work.evaluate(formula(forward, **{"`": "y_hat_decoded"})) != page.work["y_hat"]:
             page.caution(
                 "No value of {y} gives the prediction above, so this has no meaning.",
+                "y_hat_decoded",
+                y=original,
+            )
+            return
+        spread = page.work.defined("se_pred") and page.work.number("se_pred")
+        if spread and not straight and not taken_back(page.work, "mean"):
+            page.caution(
+                "The interval for the mean reaches a value at which the way back to {y} breaks, so this "
+                "prediction cannot be trusted, and the intervals are not taken back.",
                 "y_hat_decoded",
                 y=original,
             )

@@ -1,6 +1,7 @@
 """The residual analysis as it is written out, arranged by the assumption that each part checks."""
 
 from dataclasses import replace
+from fractions import Fraction
 
 from symreg.core.blocks import Table
 from symreg.core.equations import stated
@@ -23,6 +24,7 @@ from symreg.regression.pieces import Piece
 # The fewest rows at which each check is worth trusting.
 _ENOUGH_FOR_SPREAD, _ENOUGH_FOR_ORDER, _ENOUGH_FOR_SHAPE = 20, 15, 30
 _SERIOUS_INFLATION, _NOTABLE_INFLATION = 10, 5
+_ONE_SIDED_POINT = Fraction("1.645")  # of z; beyond it, a table of d_L at 5% may reject
 
 
 def diagnostics_piece(design: Design, fit: Work) -> Piece:
@@ -73,7 +75,9 @@ def _write_mean(page: Page, design: Design) -> None:
         (
             "Least squares with an intercept always makes this 0, so it proves nothing. "
             if design.centred
-            else "With no intercept, least squares does not always make this 0. "
+            else "With no intercept, least squares need not make this 0. "
+            if page.work.number("sum_e")
+            else ""
         )
         + "Look at the plot of residuals against fitted values: "
         "a bend means that the model has the wrong shape."
@@ -99,7 +103,7 @@ def _write_lack_of_fit(page: Page) -> None:
     pure = stated(page.symbol("SSPE"), work.number("SSPE"), page.style, "SSPE")
     letters = {"y": page.symbol("y"), "mean": Script(page.symbol("mean_y"), maths("j"))}
     about_means = maths("Σw ({y} - {mean})^2" if "w" in work else "Σ({y} - {mean})^2", **letters)
-    note = text("{mean} is the mean at the same setting", **letters)
+    note = text("{mean} is the " + "weighted " * ("w" in work) + "mean at the same setting", **letters)
     page.add(replace(pure, links=(("=", about_means), *pure.links), note=note), "SSPE")
     page.work_out("SSLF", "df_pe", "df_lof", "MSPE", "MSLF", "F_lof")
     if work.defined("F_lof"):
@@ -132,8 +136,11 @@ def _write_order(page: Page, design: Design) -> None:
     page.section("Residual analysis: are the errors independent?")
     page.work_out("durbin_watson")
     lag = 1 - work.number("durbin_watson") / 2
-    if lag * lag * design.n <= 4:
+    if lag * lag * design.n <= _ONE_SIDED_POINT**2:
         verdict = "within {margin} of 2, so there is no clear sign of autocorrelation"
+    elif lag * lag * design.n <= 4:
+        kind = "positive" if lag > 0 else "negative"
+        verdict = f"only just within {{margin}} of 2, which is a weak sign of {kind} autocorrelation"
     elif lag > 0:
         verdict = "more than {margin} below 2, which suggests positive autocorrelation (runs)"
     else:

@@ -1,5 +1,6 @@
 """Which pieces make up the solution of a linear model."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -8,14 +9,15 @@ from symreg.core.answers import Answer
 from symreg.core.errors import InputError
 from symreg.core.expressions import Expression, Name, names_in
 from symreg.core.layout import lay_out
-from symreg.core.page import Page
-from symreg.core.sheets import Sheet
+from symreg.core.page import ALWAYS, Page
 from symreg.core.significance import Tail
 from symreg.reading.keys import read_key
 from symreg.reading.lists import read_assignments
 from symreg.reading.numbers import read_number
 from symreg.regression import simple, trends
+from symreg.regression.inference import write_prediction_intervals
 from symreg.regression.linear.design import Design, value_at
+from symreg.regression.linear.further_points import further_piece, split_points, x_from_y_piece
 from symreg.regression.linear.multiple import model_piece, title_of
 from symreg.regression.linear.naming import Naming, is_free_letter
 from symreg.regression.linear.prediction import prediction_piece, way_back_piece
@@ -24,6 +26,37 @@ from symreg.regression.pieces import Piece, assembled
 from symreg.regression.points import NewPoint
 from symreg.regression.questions import Question
 from symreg.render.linear import linear
+
+_PREDICTED = (
+    "y_hat",
+    "se_mean",
+    "mean_low",
+    "mean_high",
+    "se_pred",
+    "pred_low",
+    "pred_high",
+    "y_hat_decoded",
+)
+_SUPPLIED_BY = {
+    "--at, the point to predict at (the key of ŷ in each row is fitted)": "y_hat",
+    "--at, the point to predict at": "se_mean|se_pred|(mean|pred)_(low|high)|y_hat_decoded",
+    '--both-lines and a value of y, as in --at "y=10"': "x_hat",
+    "--diagnostics": r"durbin_?watson|dw|breusch_?pagan|jarque_?bera|p_(bp|jb|lof)|(max_)?(leverage|cooks_d)|"
+    r"vif(_\w+)?|ss(pe|lf)|f_lof|skewness|kurtosis|standardized|studentized",
+    "--versus, the smaller model": "(sse|df)_reduced|ss_extra|[fp]_partial",
+    "--select": "cp|aic",
+    "--code": r"\w+_decoded",
+}
+
+
+def option_needed(key: str, answer: Answer) -> str | None:
+    """Names the option without which a linear model has no such key."""
+    name = re.sub(r"[\s-]+", "_", key.partition("[")[0].strip()).casefold()
+    for option, pattern in _SUPPLIED_BY.items():
+        if re.fullmatch(pattern, name):
+            supplied = any(re.fullmatch(pattern, each.casefold()) for each in answer.work.sheet)
+            return None if supplied else f"{key} needs {option}."
+    return None
 
 
 @dataclass(frozen=True)
@@ -56,6 +89,10 @@ def _nulls(typed: object, design: Design) -> dict[str, Fraction]:
         return {}
     coefficients = Naming(design).coefficients
     slopes = [each.key for each in coefficients if each.regressor.powers]
+    if isinstance(typed, str) and re.search("[<>≤≥≠]|!=", typed):
+        raise InputError(
+            '--null takes the value under H₀, as in "b1=1". Give the direction of H₁ by --alternative less or greater.'
+        )
     if len(slopes) == 1 and not isinstance(typed, Mapping | list | tuple) and "=" not in str(typed):
         return {slopes[0]: read_number(typed, "--null")}
     named = {linear(each.term): each.key for each in coefficients if each.term}
@@ -98,19 +135,25 @@ def line_problem(question: Question, design: Design, wanted: Wanted) -> simple.L
     )
 
 
-def _line(question: Question, design: Design, wanted: Wanted) -> Piece:
+def _line(question: Question, design: Design, wanted: Wanted) -> list[Piece]:
     problem, point = line_problem(question, design, wanted), _point(question, design, wanted)
     x = design.regressors[1].numeric_part
     own = [
         part.key if isinstance(part, Name) and is_free_letter(part.key) else letter
         for part, letter in zip((x, design.response), problem.letters, strict=True)
     ]
-    piece = simple.line_piece(replace(problem, point=point, letters="".join(own)))
+    piece = simple.line_piece(replace(problem, letters="".join(own)))
     if point is None:
-        return piece
+        return [piece]
     sheet, stated = point.worked("x0", f"{own[0]}_0", x)
     given = {key: value for key, value in piece.given.items() if key != "x0"}
-    return replace(piece, sheet=Sheet(piece.sheet, sheet), given={**given, **stated})
+
+    def write(page: Page) -> None:
+        point.write_prediction(page, "x0")
+        if page.work.defined("y_hat"):
+            write_prediction_intervals(page, problem.tail, problem.names["y"])
+
+    return [replace(piece, given=given), Piece(write, sheet, stated)]
 
 
 def _decoding(question: Question, design: Design, wanted: Wanted, as_line: bool) -> Piece:
@@ -134,6 +177,14 @@ def _general(question: Question, design: Design, wanted: Wanted) -> list[Piece]:
     return [model_piece(problem), *([] if point is None else [prediction_piece(problem, point, weighting)])]
 
 
+def _as_formula(design: Design) -> Design:
+    """y = a + bx as y ~ x, whose keys answer to those letters too. Any other equation stays as it is."""
+    if design.offset or [each.parameter for each in design.regressors] != ["a", "b"]:
+        return design
+    unnamed = tuple(replace(each, parameter=None) for each in design.regressors)
+    return replace(design, curve=None, regressors=unnamed)
+
+
 def _answer(question: Question, design: Design, wanted: Wanted) -> Answer:
     opening = (
         [trends.codes_piece(question.codes, question.data, question.originals)] if question.codes else []
@@ -143,13 +194,30 @@ def _answer(question: Question, design: Design, wanted: Wanted) -> Answer:
 
         design, working = selected(design, wanted.select, wanted.alpha)
         opening.append(working)
+    if wanted.both_lines and design.curve is not None and is_line(formula := _as_formula(design)):
+        legend = "In the working, $a$ is written $b_0$ and $b$ is written $b_1$."
+        opening.append(Piece(lambda page: page.say(legend, ALWAYS)))
+        design = formula
     as_line = is_line(design) and wanted.method != "matrix"
-    fit = [_line(question, design, wanted)] if as_line else _general(question, design, wanted)
-    pieces = [*opening, *fit]
-    if question.codes:
-        pieces.append(_decoding(question, design, wanted, as_line))
-    if wanted.at is not None and (back := way_back_piece(design.response, question.codes)):
-        pieces.append(back)
+    fitted = _line if as_line else _general
+    points, responses = split_points(question, design, wanted.at)
+    if responses and not wanted.both_lines:
+        raise InputError(
+            f"--at gives a value of the response, {_name(design.response)}. To estimate the predictor from it, "
+            "add --both-lines, which fits the line of x on y."
+        )
+    fit = fitted(question, design, replace(wanted, at=points[0] if points else None))
+    decoding = [_decoding(question, design, wanted, as_line)] if question.codes else []
+    back = list(filter(None, [way_back_piece(design.response, question.codes) if points else None]))
+    pieces = [*opening, fit[0], *decoding, *fit[1:], *back]
+    for number, point in enumerate(points[1:], 2):
+        again = [*fitted(question, design, replace(wanted, at=point)), *back]
+        work = assembled("", again).work
+        pieces.append(further_piece(number, work, [piece.write for piece in again[1:]], _PREDICTED))
+    for number, value in enumerate(responses, 1):
+        piece = x_from_y_piece(question, design, value)
+        work = assembled("", [fit[0], *decoding, piece]).work
+        pieces.append(piece if number == 1 else further_piece(number, work, [piece.write], ["x_hat"]))
     if wanted.versus is not None:
         from symreg.regression.linear.comparison import comparison_piece
 
