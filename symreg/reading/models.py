@@ -19,7 +19,7 @@ Term = tuple[Expression, ...]
 
 _ONE, _ZERO = (Constant(Fraction(1)),), (Constant(Fraction(0)),)
 _ERROR_TERM = re.compile(r"(?:(ε|epsilon|error)|e|u)(?:_?[it])?")
-_NAME = r"\s*([^()|=]{1,80}?)\s*"
+_NAME = r"\s*+([^()|=]{1,80}?)\s*+"
 _EXPECTATION = re.compile(rf"\s*E ?[(\[]{_NAME}(?:\|[^()=]{{1,200}})?[)\]]\s*(?==)")
 _FUNCTION_OF = re.compile(rf"{_NAME}(?:\({_NAME}\)|['′])\s*(?==)")
 
@@ -56,7 +56,16 @@ def read_model(
             f'The model {quoted(source)} has no ~ or =. Write one such as "y ~ x" or "y = a + bx".'
         )
     equals = next(place for place, token in enumerate(parser.tokens) if token.kind == "=")
-    _require_columns(source, parser.tokens[: equals + 1], columns)
+    left = parser.tokens[: equals + 1]
+    names = {token.text for token in left if token.kind == "name"}
+    if names & set(columns) and (
+        letters := [name for name in names - {*columns, "e", "π"} if len(name) == 1]
+    ):
+        raise InputError(
+            f"There is no column {quoted(min(letters))}. If it is a parameter, it belongs on the right:"
+            ' write p*v^g = k as "p = k/v^g".'
+        )
+    _require_columns(source, left, columns)
     return _equation(parser, columns)
 
 

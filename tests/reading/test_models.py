@@ -83,6 +83,11 @@ def test_letter_case_is_not_guessed():
         read_model("y ~ AB", ["y", "Ab", "aB"])
 
 
+def test_a_parameter_on_the_left_is_sent_to_the_right():
+    with pytest.raises(InputError, match="belongs on the right"):
+        read_model("y*x^g = k", COLUMNS)
+
+
 def test_a_last_e_is_the_constant_if_there_is_no_other():
     assert read_model("y = ax + e", COLUMNS).parameters == ("a", "e")
 

@@ -140,6 +140,7 @@ def test_a_list_that_reads_in_two_ways_is_refused(typed):
         ),
         ("\t\tNo\tYes\t\nSex\tF\t20\t30\t50\n\tM\t15\t12\t27\nTotal\t\t35\t42\t77", ("F", "M")),
         ("\tYes\tNo\nF\t20 (40%)\t30 (60%)\nM\t15 (56%)\t12 (44%)", ("F", "M")),
+        ("F 20 (40%) 30 (60%)\nM 15 (56%) 12 (44%)", ("F", "M")),
         ("F: 20, 30; M: 15, 12", ("F", "M")),
         ("((20,30),(15,12))", None),
         (r"20 30\n15 12", None),
