@@ -17,7 +17,8 @@ from symreg.core.answers import Answer
 from symreg.core.blocks import Document, Prose, Section
 from symreg.core.columns import Column
 from symreg.core.errors import Undefined
-from symreg.core.markup import Hole, listed, text
+from symreg.core.markup import listed, text
+from symreg.core.maths import Text
 from symreg.core.page import Page
 from symreg.core.worksheets import column_numerals
 from symreg.reading.numbers import read_whole
@@ -34,7 +35,9 @@ class Problem:
     def __init__(self, question: Question, answer: Answer, rounding: Rounding) -> None:
         self.question = question
         wanted = [answer.based_on if key == DECISION else key for key in question.keys]
-        self.options = {**question.options, "find": " ".join(filter(None, [*wanted, question.critical]))}
+        if DECISION in question.keys and "critical" in answer.work:
+            wanted.append("critical")  # Spearman's is not asked for, since tables differ
+        self.options = {**question.options, "find": " ".join(dict.fromkeys(filter(None, wanted)))}
         self.solution: Solution = function_of(question.command)(**self.options, **rounding)
 
     @property
@@ -52,18 +55,17 @@ class Problem:
         )
         return " ".join(str(numeral.decimal) for numeral in numerals)
 
-    def short_answers(self) -> Section:
+    def short_answer(self, key: str) -> Text:
         page = Page(self.solution.answer.work, self.solution.style)
+        if key == DECISION:
+            return text("reject $H_0$" if self.figures(key) == "yes" else "do not reject $H_0$")
+        if isinstance(self.solution.value(key), Column):
+            return (page.symbol(key), ": " + self.figures(key).replace(" ", ", "))
+        return (page.equals(key),)
 
-        def answer(key: str) -> Hole:
-            if key == DECISION:
-                return text("reject $H_0$" if self.figures(key) == "yes" else "do not reject $H_0$")
-            if isinstance(self.solution.value(key), Column):
-                return self.figures(key).replace(" ", ", ")
-            return page.equals(key)
-
+    def short_answers(self) -> Section:
         lines = (
-            Prose((f"({letter(i)}) ", *listed([answer(key) for key in part.keys])), strong=True)
+            Prose((f"({letter(i)}) ", *listed([self.short_answer(key) for key in part.keys])), strong=True)
             for i, part in enumerate(self.question.parts)
         )
         return Section((), tuple(lines))
@@ -86,7 +88,8 @@ class Paper(Printable):
     def document(self) -> Document:
         sections = [Section((), (Prose((self.particulars,)),))]
         for number, problem in enumerate(self.problems, 1):
-            sections.append(Section((f"Question {number}",), problem.question.blocks, part=True))
+            setting, parts = problem.question.sections
+            sections += [replace(setting, title=(f"Question {number}",), part=True), parts]
         for number, problem in enumerate(self.problems if self._answers else (), 1):
             heading = replace(problem.short_answers(), title=(f"Answer {number}",), part=True, new_page=True)
             sections += [heading, *problem.solution.document.sections]
@@ -94,7 +97,7 @@ class Paper(Printable):
 
     def to_dict(self) -> dict[str, Any]:
         def record(problem: Problem) -> dict[str, Any]:
-            alone = Document("", (Section((), problem.question.blocks),))
+            alone = Document("", problem.question.sections)
             return {
                 "question": dedent(render(with_notation(alone, self.notation), "text")).strip("\n"),
                 "args": problem.args,

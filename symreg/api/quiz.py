@@ -4,17 +4,25 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
+from symreg.api.asking import Box, boxes
 from symreg.api.practising import Paper, Problem
 from symreg.api.printable import Printable
-from symreg.core.blocks import Block, Document, Prose, Section
+from symreg.core.blocks import Block, Document, Equation, Prose, Section
+from symreg.core.equations import inline
 from symreg.core.errors import InputError
 from symreg.core.markup import text
+from symreg.core.page import Page
 from symreg.render.formats import with_notation
 from symreg.render.linear import linear_text
-from symreg.tutor.checking import Marked, steps
+from symreg.tutor.checking import Marked
 from symreg.tutor.practice.questions import DECISION, letter
 
-_HELP = "Type each answer and press Enter. An empty line shows the answer, and q ends the quiz."
+_HELP = "Type each answer and press Enter. An empty line gives a hint, a second one the answer, and q ends the quiz."
+_HINTS = {
+    DECISION: "Hint: is the statistic at least as extreme as the critical value?",
+    "expected": "Hint: multiply the total by each probability under $H_0$. "
+    "In a two-way table that comes to row total × column total ÷ $n$.",
+}
 _UNKNOWN = "A slip whose cause is not known: check the arithmetic line by line."
 
 
@@ -32,6 +40,32 @@ class _Lines(Printable):
         return {"version": 1, "text": self.render()}
 
 
+def _prompt(box: Box | None) -> Prose:
+    if box is None:
+        return Prose(text("reject $H_0$? (yes or no)"))
+    if box.values > 1:
+        return Prose((f"{box.values} {box.meaning}, with spaces between:",))
+    return Prose((*box.symbol, f" ({box.meaning}) =") if box.symbol else (f"{box.meaning} =",))
+
+
+def _hint(problem: Problem, key: str) -> Prose:
+    """The formula, without its numbers."""
+    work = problem.solution.answer.work
+    if key in _HINTS:
+        return Prose(text(_HINTS[key]))
+    if key in work.given or (formula := work.sheet[key].formula) is None:
+        return Prose(
+            ("Hint: the solution finds this under “", *boxes(problem.solution)[key].section[1], "”.")
+        )
+    return Prose(("Hint: use ", Page(work, problem.solution.style).symbol(formula), "."))
+
+
+def _answer(problem: Problem, key: str) -> Prose:
+    blocks = (block for section in problem.solution.document.sections for block in section.blocks)
+    line = next((block for block in blocks if isinstance(block, Equation) and block.key == key), None)
+    return Prose(("Answer: ", *((inline(line),) if line else problem.short_answer(key))))
+
+
 @dataclass
 class _Quiz:
     notation: str
@@ -47,39 +81,49 @@ class _Quiz:
 
     def put(self, number: int, problem: Problem) -> None:
         self.tell(*problem.question.setting, title=f"Question {number}")
-        names = {step.key: (step.symbol,) for step in steps(problem.solution.answer, problem.solution.style)}
-        claims: dict[str, str] = {}
+        asked, claims = boxes(problem.solution), dict[str, str]()
         for index, part in enumerate(problem.question.parts):
             self.tell(Prose((f"({letter(index)}) ", *part.prompt)))
             for key in part.keys:
-                prompt = text("Reject $H_0$? (yes or no)") if key == DECISION else (*names[key], " =")
-                self.ask(problem, key, _Lines("", [Prose(prompt)], self.notation).render().strip(), claims)
+                self.ask(
+                    problem,
+                    key,
+                    _Lines("", [_prompt(asked.get(key))], self.notation).render().strip(),
+                    claims,
+                )
 
     def ask(self, problem: Problem, key: str, prompt: str, claims: dict[str, str]) -> None:
-        """A wrong first try gets a hint, and a wrong second try the answer. Accepted figures carry forward."""
+        """A wrong or empty first try gets a hint, and a second the answer. Accepted figures carry forward."""
         hint = True
-        while typed := input(f"   {prompt} ").strip():
+        while True:
+            typed = input(f"   {prompt} ").strip()
             if typed.casefold() in ("q", "quit"):
                 raise EOFError
-            try:
-                marked = self.marked(problem, {**claims, key: typed}, hint)
-            except InputError as error:
-                self.reply(Prose((str(error),)))
-                continue
-            if marked.verdict != "wrong":
-                self.reply(*self.marked(problem, {**claims, key: typed}, hint=False).blocks)
-                self.outcomes["right" if hint else "right after a hint"] += 1
-                claims[key] = typed
-                return
-            self.reply(*marked.blocks)
-            named = self.marked(problem, {**claims, key: typed}, hint=False).mistakes
-            self.mistakes.update([linear_text(text(mistake.advice)) for mistake in named] or [_UNKNOWN])
+            if typed in ("", "?"):
+                self.reply((_hint if hint else _answer)(problem, key))
+                outcome = "passed over"
+            else:
+                try:
+                    marked = self.marked(problem, {**claims, key: typed}, hint=False)
+                except InputError as error:
+                    self.reply(Prose((str(error),)))
+                    continue
+                if marked.verdict != "wrong":
+                    self.reply(*marked.blocks)
+                    self.outcomes["right" if hint else "right after a hint"] += 1
+                    claims[key] = typed
+                    return
+                self.reply(*self.marked(problem, {**claims, key: typed}, hint).blocks)
+                if hint and not marked.mistakes:
+                    self.reply(_hint(problem, key))
+                self.mistakes.update(
+                    [linear_text(text(each.advice)) for each in marked.mistakes] or [_UNKNOWN]
+                )
+                outcome = "wrong"
             if not hint:
-                self.outcomes["wrong"] += 1
+                self.outcomes[outcome] += 1
                 return
             hint = False
-        self.reply(Prose((f"Answer: {problem.figures(key)}",)))
-        self.outcomes["passed over"] += 1
 
     @staticmethod
     def marked(problem: Problem, claims: dict[str, str], hint: bool) -> Marked:
@@ -102,7 +146,7 @@ def run_quiz(paper: Paper) -> Printable:
     try:
         for number, problem in enumerate(paper.problems, 1):
             quiz.put(number, problem)
-    except EOFError:
+    except (EOFError, KeyboardInterrupt):
         print()
     print()
     return quiz.report()

@@ -153,6 +153,7 @@ def field_of(message: str, command: str, given: Mapping[str, object]) -> str | N
     likely = [
         *(name for name in named if name in filled),
         *(name for name in named if name in _IN_VIEW[command].split()),
+        *(name for name in filled if re.search(rf"\b{name}\b", message) and len(name) > 4),
         *sorted(quoted, key=lambda name: name == "data"),
         *(name for name in named if re.search(rf"(?:needs|[Gg]ive) {spelled(name)}\b", message)),
     ]

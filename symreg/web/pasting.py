@@ -70,6 +70,8 @@ def _cut(text: str) -> Rows | None:
 
 def _is_column(lines: list[str]) -> bool:
     """1,5 over 2,5 is two numbers with decimal commas, unless they stand under two names."""
+    if not re.search(r"[\d,;|]|  ", "\n".join(lines)):
+        return True  # labels, which may have spaces in them
     return all(map(is_value, lines[1:])) and all(is_value(line) or "," not in line for line in lines[:1])
 
 

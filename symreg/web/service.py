@@ -1,7 +1,6 @@
 """All that the page can ask, as one function from JSON to JSON. It needs no server and opens no file."""
 
 import base64
-import re
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias, TypeVar
 

@@ -39,8 +39,8 @@ def page(browser, address):
     assert faults == []
 
 
-def paste(page, text):
-    page.get_by_label("Row 1, column 1").focus()
+def paste(page, text, into=None):
+    (into or page.get_by_label("Row 1, column 1")).focus()
     page.evaluate("text => navigator.clipboard.writeText(text)", text)
     page.keyboard.press("Control+V")
 
@@ -72,7 +72,7 @@ def test_one_step_at_a_time(solved):
 
 
 def test_a_wrong_answer_is_marked_in_place(solved):
-    solved.get_by_role("button", name="Check my work").click()
+    solved.locator("#result").get_by_role("button", name="Check my work").click()
     for key, figure in {"Sxx": "10", "Sxy": "37", "b1": "3.7"}.items():
         solved.fill(f"[name={key}]", figure)
     solved.keyboard.press("Enter")
@@ -110,7 +110,8 @@ def test_a_practice_problem_is_marked_and_comes_back(page):
     page.select_option("#field-topic", "gof")
     page.get_by_role("button", name="New questions").click()
     page.wait_for_url("**seed=*")
-    (problem,) = symreg.practice("gof", seed=page.url.rpartition("=")[2]).problems
+    seed = page.url.rpartition("=")[2]
+    (problem,) = symreg.practice("gof", seed=seed).problems
     page.reload()
     page.fill("[name=chi2]", problem.figures("chi2"))
     page.fill("[name=df]", "17")
@@ -119,6 +120,59 @@ def test_a_practice_problem_is_marked_and_comes_back(page):
     expect(page.locator(".box:has([name=df])")).to_have_attribute("data-verdict", "wrong")
     page.get_by_text("Worked solution").click()
     expect(page.locator(".answer")).to_contain_text("Conclusion")
+    page.get_by_role("button", name="New questions").click()
+    page.wait_for_url(lambda url: not url.endswith(f"seed={seed}"))
+
+
+def test_columns_pasted_one_at_a_time_stay_in_line_and_can_be_undone(page):
+    paste(page, "1,5\n2,5\n3,5\n4,5\n")
+    paste(page, "3\n\n7\n9\n", page.get_by_label("Row 2, column 2"))
+    page.get_by_role("button", name="Work it out").click()
+    expect(page.locator("#result")).to_contain_text("Row 2 is dropped")
+    expect(page.locator("#result")).to_contain_text("9.5")  # Σx
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_label("Row 5, column 2")).to_have_value("")
+    expect(page.get_by_label("Row 5, column 1")).to_have_value("4,5")
+
+
+def test_a_column_of_names_pasted_into_one_box_keeps_its_spaces(page):
+    page.get_by_role("link", name="Goodness of fit").click()
+    paste(page, "35\n50\n30", page.locator("#field-observed"))
+    paste(page, "Very good\nGood\nPoor", page.locator("#field-classes"))
+    page.keyboard.press("Enter")
+    expect(page.locator("#result")).to_contain_text("Very good, Good and Poor")
+
+
+def test_typing_outlasts_another_tab_and_a_reload(solved):
+    solved.locator("#result").get_by_role("button", name="Check my work").click()
+    solved.fill("[name=Sxx]", "10")
+    solved.fill("#field-at", "2.5")
+    solved.get_by_role("link", name="Practice").click()
+    solved.get_by_role("link", name="Solve").click()
+    solved.reload()
+    expect(solved.locator("#field-at")).to_have_value("2.5")
+    expect(solved.locator("[name=Sxx]")).to_have_value("10")
+    expect(solved.locator(".stale")).to_be_visible()
+    solved.locator("#problem").get_by_role("button", name="Check my work").click()
+    expect(solved.locator("[name=y_hat]")).to_be_visible()
+    expect(solved.locator("[name=Sxx]")).to_have_value("10")
+    expect(solved.locator(".stale")).to_be_hidden()
+    solved.go_back()
+    expect(solved.locator("#field-at")).to_have_value("")
+
+
+def test_a_file_dropped_anywhere_is_used_and_a_long_one_is_asked_for_again(page):
+    page.wait_for_selector(".grid")
+    page.evaluate("""() => {
+        const dataTransfer = new DataTransfer();
+        const rows = Array.from({ length: 90000 }, (_, i) => `${i},${3 * i + (i % 2)}`);
+        dataTransfer.items.add(new File([["u,v", ...rows].join("\\n")], "long.csv"));
+        document.querySelector("#result").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+    }""")
+    page.get_by_role("button", name="Work it out").click()
+    expect(page.locator("#result")).to_contain_text("90000")
+    page.reload()
+    expect(page.locator(".field:has(#field-data) .error")).to_contain_text("long.csv")
 
 
 def test_by_keyboard_alone(page):

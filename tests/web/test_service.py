@@ -26,7 +26,7 @@ def test_every_command_has_a_form_in_plain_words():
 def test_each_example_is_solved_and_can_be_marked(command, options):
     reply = json.loads(json.dumps(respond({"action": "solve", "command": command, "options": options})))
     assert "<math" in reply["html"]
-    key = reply["steps"][-1]["key"]
+    key = reply["groups"][-1]["steps"][-1]["key"]
     claims = {key: "no" if key == "reject" else "123.456"}
     marked = respond({"action": "check", "command": command, "options": options, "claims": claims})
     assert list(marked["marks"]) == [key]
@@ -54,6 +54,29 @@ def test_errors_name_their_field():
     assert (
         respond({"action": "check", **LINE, "claims": {"Sxx": "10", "b1": "two"}})["error"]["claim"] == "b1"
     )
+
+
+@pytest.mark.parametrize(
+    ("command", "options", "field"),
+    [
+        ("regress", {"data": "x\ty\n1\t3\n2\tl0\n3\t5", "at": "2"}, "data"),
+        ("regress", {**LINE["options"], "model": "y ~ z"}, "model"),
+        ("regress", {**LINE["options"], "at": "2", "alpha": "lots"}, "alpha"),
+        ("gof", {"observed": "5 6 7", "expected": "1:2"}, "observed expected"),
+        ("variance", {"n": "20", "sd": "3", "sigma2": "big"}, "sigma2"),
+    ],
+)
+def test_an_error_is_placed_at_its_cause(command, options, field):
+    error = respond({"action": "solve", "command": command, "options": options})["error"]
+    assert error["field"] in field.split()
+    assert "”2" not in error["message"]
+
+
+@pytest.mark.parametrize(("command", "options"), EXAMPLES)
+def test_boxes_can_be_told_apart(command, options):
+    for group in respond({"action": "solve", "command": command, "options": options})["groups"]:
+        names = [(step["symbol"], step.get("meaning")) for step in group["steps"]]
+        assert len(set(names)) == len(names)
 
 
 def test_each_practice_question_can_be_asked_again_as_it_is():
@@ -102,7 +125,7 @@ def test_any_json_gets_a_reply():
             **next(iter(CATALOGUE[command]["examples"].values()), {}),
             chance.choice(names): chance.choice(odd),
         }
-        action = chance.choice(["solve", "check", "practice", "download", "cells"])
+        action = chance.choice(["solve", "check", "practice", "download", "cells", "paste"])
         request = {
             "action": action,
             "command": command,
@@ -110,7 +133,7 @@ def test_any_json_gets_a_reply():
             "claims": {"n": "3"},
             "format": "text",
         }
-        request[chance.choice(["claims", "format", "data", "options", "command", "spare"])] = chance.choice(
-            odd
+        request[chance.choice(["claims", "format", "data", "options", "command", "text", "grid", "top"])] = (
+            chance.choice(odd)
         )
         assert isinstance(json.loads(json.dumps(respond(request))), dict)

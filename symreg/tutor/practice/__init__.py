@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import cycle
+from itertools import accumulate, cycle
 
 from symreg.core.answers import Answer
 from symreg.core.columns import Column
 from symreg.core.errors import InputError
+from symreg.core.work import Work
 from symreg.tutor.practice import counting, fitting, summaries
 from symreg.tutor.practice.dice import Dice
 from symreg.tutor.practice.questions import DECISION, Question, Writer
@@ -24,7 +25,9 @@ TOPICS: dict[str, tuple[Writer, ...]] = {
 MIXED = "mixed"
 
 _CLEAR = 3  # a p-value within this factor of α is borderline
-_MOST_TRIES = 500
+_GLARING = 10**-5  # below this, nobody would need a test
+_POOLED_BELOW = 5
+_MOST_TRIES = 2000
 
 
 def questions(
@@ -63,5 +66,16 @@ def _suits(question: Question, answer: Answer, effect: bool) -> bool:
         return False
     if "expected" in work and isinstance(work["expected"], Column) and answer.based_on != "p":
         return False  # too few counts for the plain test that the question asks for
-    p, alpha = work.number(answer.based_on), work.number("alpha")
-    return p * _CLEAR < alpha if effect else p > alpha * _CLEAR
+    if "expected_unpooled" in work and not _pools_plainly(work):
+        return False
+    p, alpha = (float(work.number(key)) for key in (answer.based_on, "alpha"))
+    return _GLARING < p < alpha / _CLEAR if effect else p > alpha * _CLEAR
+
+
+def _pools_plainly(work: Work) -> bool:
+    """Rounding must not change which classes are pooled, and one degree of freedom would raise Yates."""
+    column = work["expected_unpooled"]
+    assert isinstance(column, Column)
+    counts = [float(count) for count in column]
+    sizes = (*counts, *accumulate(counts), *accumulate(reversed(counts)))
+    return work.number("df") > 1 and all(abs(size - _POOLED_BELOW) > 0.1 for size in sizes)

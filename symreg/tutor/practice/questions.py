@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import TypeAlias
 
-from symreg.core.blocks import Block, Prose, Table
+from symreg.core.blocks import Block, Prose, Section, Table
 from symreg.core.markup import Hole, as_text, text
 from symreg.core.maths import Math, Text
 from symreg.core.numbers import Number
@@ -28,18 +28,15 @@ class Question:
     parts: tuple[Part, ...]
     command: str
     options: Mapping[str, str | bool | tuple[str, ...]]  # the command's keyword arguments
-    critical: str | None = None  # the key of the critical value, when a test is asked for but not that
 
     @property
     def keys(self) -> list[str]:
         return [key for part in self.parts for key in part.keys]
 
     @property
-    def blocks(self) -> tuple[Block, ...]:
-        return (
-            *self.setting,
-            *(Prose((f"({letter(i)}) ", *part.prompt)) for i, part in enumerate(self.parts)),
-        )
+    def sections(self) -> tuple[Section, Section]:
+        parts = (Prose((f"({letter(i)}) ", *part.prompt)) for i, part in enumerate(self.parts))
+        return Section((), self.setting), Section((), tuple(parts))
 
 
 # Writes a question at the hard level or the easy one. The last argument asks for a real effect
@@ -77,17 +74,25 @@ def level(dice: Dice, hard: bool) -> tuple[str, Math]:
     return typed(alpha), percent(alpha)
 
 
+def f_test(printed: Math) -> Part:
+    prompt = (
+        "Find the critical value of $F$ at the {level} level, and test whether the regression is significant."
+    )
+    return part("F_critical reject", prompt, level=printed)
+
+
+def cells(values: Sequence[Hole | Fraction]) -> list[Text]:
+    """Measurements have at most one decimal place, and all have it if any has."""
+    tenths = any(isinstance(value, Fraction) and value.denominator > 1 for value in values)
+    return [
+        (Numeral(round(Decimal(typed(value)), tenths), True).math,)
+        if isinstance(value, Fraction)
+        else as_text(value)
+        for value in values
+    ]
+
+
 def across(*rows: tuple[Hole, Sequence[Hole | Fraction]]) -> Table:
-    """A table with one variable to a row, as exam papers print data. Measurements have at most one decimal place."""
-
-    def cells(values: Sequence[Hole | Fraction]) -> list[Text]:
-        tenths = any(isinstance(value, Fraction) and value.denominator > 1 for value in values)
-        return [
-            (Numeral(round(Decimal(typed(value)), tenths), True).math,)
-            if isinstance(value, Fraction)
-            else as_text(value)
-            for value in values
-        ]
-
+    """A table with one variable to a row, as exam papers print data."""
     header, *body = ((as_text(name), *cells(values)) for name, values in rows)
     return Table(header, tuple(body), labels=1)

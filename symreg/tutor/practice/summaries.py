@@ -9,11 +9,21 @@ from symreg.core.work import Work
 from symreg.regression.formulas import SUMS
 from symreg.tutor.practice.dice import Dice
 from symreg.tutor.practice.pairs import SETTINGS, draw_pairs
-from symreg.tutor.practice.questions import Question, figure, level, part, rounded, say, typed
+from symreg.tutor.practice.questions import Question, f_test, figure, level, part, rounded, say, typed
 
 # The slope of y on x and of x on y. At the easy level their product is the square of a short decimal.
 _EASY_SLOPES = ("4/5 9/20", "8/5 2/5", "9/10 2/5", "5/4 1/5", "7/5 7/20", "9/5 9/20")
 _HARD_SLOPES = ("3/4 2/3", "3/2 2/5", "5/6 3/5", "4/3 1/2", "7/4 2/7", "6/5 5/8")
+_PAIRED = {
+    1: (
+        "the marks of a class in two tests, $x$ and $y$",
+        "the ages of some husbands, $x$, and their wives, $y$",
+    ),
+    -1: (
+        "the price of a product, $x$, and the demand for it, $y$",
+        "the age of some machines, $x$, and their output, $y$",
+    ),
+}
 
 
 def sums(dice: Dice, hard: bool, effect: bool) -> Question:
@@ -42,7 +52,8 @@ def two_lines(dice: Dice, hard: bool, effect: bool) -> Question:
     y_on_x, x_on_y = (
         sign * Fraction(slope) for slope in dice.pick(_HARD_SLOPES if hard else _EASY_SLOPES).split()
     )
-    mean_x, mean_y, sd_x = dice.between(12, 30), dice.between(20, 40), dice.between(2, 4)
+    mean_x, sd_x = dice.between(28, 40), dice.between(2, 4)
+    mean_y = mean_x + dice.between(-4, 3)
 
     def through_means(of_x: int, of_y: int) -> str:
         of_x, of_y = (of_x, of_y) if of_x > 0 else (-of_x, -of_y)
@@ -56,7 +67,7 @@ def two_lines(dice: Dice, hard: bool, effect: bool) -> Question:
         ]
     )
     story = say(
-        "A report on the marks of a class in two tests, $x$ and $y$, gives the two regression lines as "
+        f"A report on {dice.pick(_PAIRED[sign])}, gives the two regression lines as "
         "{first} and {second}, without saying which is which. The variance of $x$ is {variance}.",
         first=maths(lines[0]),
         second=maths(lines[1]),
@@ -79,10 +90,9 @@ def anova(dice: Dice, hard: bool, effect: bool) -> Question:
     total = explained + df * mean_square
     alpha, printed = level(dice, hard)
     story = say(
-        "For a sample of {subjects}, a model with several predictors was fitted to the {y} ({unit}). "
-        "Part of the output is lost.",
+        "For a sample of {subjects}, the {y} was regressed on several predictors, with an intercept. "
+        "Some entries of the analysis of variance table are missing.",
         y=setting.y.name,
-        unit=setting.y.unit,
         subjects=setting.subjects,
     )
     blank = ("?",)
@@ -99,7 +109,7 @@ def anova(dice: Dice, hard: bool, effect: bool) -> Question:
         part("SSE df", "Find the sum of squares and the degrees of freedom for error."),
         part("MSR MSE F", "Complete the table."),
         part("r2", "Find the coefficient of determination."),
-        part("reject", "Test at the {level} level whether the regression is significant.", level=printed),
+        f_test(printed),
     )
-    givens = (f"SSR={typed(explained)}", f"SST={typed(total)}", f"k={k}", f"n={k + df + 1}")
-    return Question((story, table), parts, "solve", {"givens": givens, "alpha": alpha}, "F_critical")
+    givens = (f"SSR={typed(explained)}", f"SST={typed(total)}", f"k={k}", f"df_total={k + df}")
+    return Question((story, table), parts, "solve", {"givens": givens, "alpha": alpha})

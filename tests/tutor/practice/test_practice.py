@@ -11,6 +11,13 @@ from tests.command import run
 EVERY_KIND = [(topic, level) for topic in TOPICS for level in ("easy", "hard")]
 
 
+def columns(data):
+    return [
+        list(map(Fraction, column))
+        for column in zip(*(row.split(",") for row in data.splitlines()[1:]), strict=True)
+    ]
+
+
 @pytest.mark.parametrize(("topic", "level"), EVERY_KIND)
 def test_every_key_passes_the_checker_and_no_test_is_borderline(topic, level):
     decisions = set()
@@ -30,7 +37,7 @@ def test_every_key_passes_the_checker_and_no_test_is_borderline(topic, level):
 
 def test_easy_numbers_suit_hand_work():
     for problem in symreg.practice("regression", seed=1, count=20).problems:
-        x, y = ([Fraction(each) for each in problem.question.options[name].split()] for name in "xy")
+        x, y = columns(problem.question.options["data"])
         assert sum(x) % len(x) == sum(y) % len(y) == 0
         assert problem.solution["b1"].q <= 10
     for topic in ("gof", "independence"):
@@ -50,18 +57,40 @@ def test_the_command_line_of_each_problem_gives_its_answers(level):
 def test_the_numbers_printed_are_the_numbers_solved():
     for problem in symreg.practice("regression", seed=2, level="hard", count=5).to_dict()["problems"]:
         rows = {
-            line.split()[0]: line.split()[1:] for line in problem["question"].splitlines() if line.strip()
+            line.split()[0]: line.split()[1:]
+            for line in problem["question"].partition("(a)")[0].splitlines()
+            if line.strip()
         }
-        for name in "xy":
-            solved = problem["args"][problem["args"].index(f"--{name}") + 1].split()
-            assert list(map(Fraction, rows[name])) == list(map(Fraction, solved))
+        assert [list(map(Fraction, rows[name])) for name in "xy"] == columns(problem["args"][1])
+
+
+@pytest.mark.parametrize("level", ["easy", "hard"])
+def test_a_question_states_what_its_key_assumes(level):
+    paper = symreg.practice("mixed", seed=5, level=level, count=96)
+    for problem, record in zip(paper.problems, paper.to_dict()["problems"], strict=True):
+        words, options = " ".join(record["question"].split()), problem.question.options
+        if "alpha" in options:
+            assert f"at the {Fraction(options['alpha']) * 100}% level" in words
+        if {"t_critical", "rho"} & {*problem.question.keys}:
+            assert (
+                "two-tailed" if options.get("alternative", "two-sided") == "two-sided" else "one-tailed"
+            ) in words
+        if "chi2" in problem.question.keys:
+            assert (problem.solution["df"] == 1) == ("Yates" in words)
+            assert min(problem.solution["expected"]) >= 5
+
+
+def test_the_key_concludes_in_the_words_of_the_question():
+    (problem,) = symreg.practice("regression", seed=1).problems
+    x, y = problem.question.options["data"].partition("\n")[0].split(",")
+    assert f"{y} is linearly related to {x}" in " ".join(problem.solution.render().split())
 
 
 def test_a_seed_gives_the_same_numbers_on_any_machine():
     """Teachers share seeds, so a change to this digest needs a line in the changelog."""
     papers = [symreg.practice("mixed", seed=11, count=24, level=level) for level in ("easy", "hard")]
     numbers = json.dumps([problem.args for paper in papers for problem in paper.problems])
-    assert hashlib.sha256(numbers.encode()).hexdigest()[:16] == "7da351439d64ba85"
+    assert hashlib.sha256(numbers.encode()).hexdigest()[:16] == "d377203f66db2eaa"
 
 
 def test_without_a_seed_one_is_picked_and_printed():
@@ -95,14 +124,14 @@ def test_quiz_hints_before_it_answers_and_ends_with_the_mistakes():
     (problem,) = symreg.practice("gof", seed=3).problems
     right = {key: problem.figures(key) for key in problem.question.keys}
     classes = str(int(right["df"]) + 1)
-    said = quiz(right["expected"], "", classes, right["df"], "words", right["critical"], right["reject"])
-    assert f"Answer: {right['chi2']}" in said
+    said = quiz(right["expected"], "", "", classes, right["df"], "words", right["critical"], right["reject"])
+    assert said.index("Hint: use Σ (O − E)²/E.") < said.index("Answer: χ² = ") < said.index(right["chi2"])
     assert "3 right, 1 passed over, 1 right after a hint." in said
     assert "number of classes" in said.partition("The kinds of mistake")[2]
-    hint = said.partition(f"df = {classes}")[2].partition("df = ✓")[0]
+    hint = said.partition(f"df = {classes}")[2].partition("✓")[0]
     assert f"= {right['df']}" not in hint
 
 
 def test_quiz_ends_when_asked_or_when_input_does():
     assert "Nothing was answered." in quiz("q")
-    assert "1 passed over." in quiz("")
+    assert "1 passed over." in quiz("", "")
