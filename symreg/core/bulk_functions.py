@@ -1,7 +1,7 @@
 """A function of very many values at once, in fixed point: integer arithmetic where that serves, else FLINT."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -65,6 +65,7 @@ def _by_balls(
         if name in _BASES:
             scale /= arb(_BASES[name]).log()
         values = (step * whole for whole in progress(wholes, "Transforming"))
+        results: Iterable[Any]
         if exponent is None:
             results = map(getattr(arb, "log" if name in ("ln", *_BASES) else str(name)), values)
         else:

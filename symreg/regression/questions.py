@@ -209,6 +209,14 @@ def _default_model(frame: Frame, codes: Mapping[str, Code], apart: Collection[st
     return FormulaModel((Name(chosen["y"]),), ((Name(chosen["x"]),),), True)
 
 
+def _unused_note(frame: Frame, data: Selection) -> list[str]:
+    used = {*data.numbers, *data.categories}
+    idle = [name for name in frame.variables if name not in used and frame.is_numeric(name)]
+    return [
+        f"No model was given, so the fit leaves out {listed(idle)}. To use more columns, give a model."
+    ] * bool(idle)
+
+
 def read_question(
     frame: Frame, typed: str | None, degree: int | None, weights: object, code: object
 ) -> Question:
@@ -246,6 +254,8 @@ def read_question(
         list(dict.fromkeys([*raw, *(names_in(weighting) if weighting else ())])), categories
     )
     data, weight = weighted(data, weighting) if weighting else (data, None)
+    if typed is None:
+        data = replace(data, notes=(*data.notes, *_unused_note(frame, data)))
     if automatic:
         centred = _automatic_code(model, numbers, data)
         codes = {centred.letter: centred}
@@ -260,6 +270,12 @@ def read_question(
 def _automatic_code(model: Model, numbers: Sequence[str], data: Selection) -> Code:
     responses = model.responses if isinstance(model, FormulaModel) else (model.response,)
     predictors = [name for name in numbers if not any(name in names_in(each) for each in responses)]
+    if not predictors and data.categories:
+        name, category = next(iter(data.categories.items()))
+        raise InputError(
+            f"--code auto needs numbers, but {name} holds labels such as {category.levels[0]!r}. "
+            "Put the first year of each period in their place, or 1, 2, 3 and so on."
+        )
     if len(predictors) == 1:
         code = centring(predictors[0], data.numbers[predictors[0]])
         if code.letter not in {*numbers, *data.categories}:

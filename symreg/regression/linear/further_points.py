@@ -6,9 +6,10 @@ from functools import partial
 
 from symreg.core.errors import InputError
 from symreg.core.expressions import Name, names_in
+from symreg.core.markup import maths
 from symreg.core.numerals import constant
 from symreg.core.page import Page
-from symreg.core.sheets import Sheet, define
+from symreg.core.sheets import Quantity, Sheet, define
 from symreg.core.work import Work
 from symreg.reading.lists import read_assignments, read_items, refuse_doubtful_commas
 from symreg.reading.names import meant
@@ -60,15 +61,13 @@ def split_points(question: Question, design: Design, typed: object) -> tuple[lis
     points = _points(question, typed, len(question.predictors))
     if len(points) > _MOST_POINTS:
         raise InputError(f"--at takes at most {_MOST_POINTS} points, since each is worked in full.")
-    if not isinstance(design.response, Name):
-        return points, []
-    code = question.codes.get(design.response.key)
-    own = code.label if code else design.response.key
+    response = names_in(design.response)[0]
+    own = question.codes[response].label if response in question.codes else response
     names = [*question.predictors, own, *["y"] * ("y" not in question.predictors)]
     forward, backward = list[object](), list[object]()
     for point in points:
         if isinstance(point, Mapping):
-            given = [name for name in point if meant(str(name), names) in names[len(question.predictors) :]]
+            given = [name for name in point if meant(str(name), names) not in (None, *question.predictors)]
             backward += [point[name] for name in given]
             point = {name: value for name, value in point.items() if name not in given}
             forward += [point] if point or not given else []
@@ -88,12 +87,12 @@ def further_piece(
         for writer in writers:
             writer(page.on(work, suffix))
 
-    sheet = Sheet(
-        *(
-            define(key + suffix, work.sheet[key].symbol, f"{work.sheet[key].meaning} at point {number}")
-            for key in own
-        )
-    )
+    def numbered(first: Quantity) -> Quantity:
+        where = f"at point {number}"
+        symbol = maths(f'{{first}} ~ "{where}"', first=maths(first.symbol or ""))
+        return define(first.key + suffix, symbol, f"{first.meaning} {where}")
+
+    sheet = Sheet(*(numbered(work.sheet[key]) for key in own))
     return Piece(write, sheet, {key + suffix: partial(work.__getitem__, key) for key in own})
 
 

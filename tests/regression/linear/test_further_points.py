@@ -57,6 +57,8 @@ def test_x_is_predicted_from_the_line_of_x_on_y(extra):
 def test_a_value_of_y_is_never_ignored():
     with pytest.raises(symreg.InputError, match="--both-lines"):
         symreg.regress(x=X, y=Y, at="x=2, y=10")
+    with pytest.raises(symreg.InputError, match="transformed"):
+        symreg.regress("log(y) ~ x", x=X, y=Y, at="x=2, y=10", both_lines=True)
 
 
 def test_hidden_extrapolation_is_pointed_out():

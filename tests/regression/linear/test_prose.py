@@ -73,3 +73,14 @@ def test_long_weighted_diagnostics_agree_with_statsmodels():
     assert float(solution["breusch_pagan"]) == pytest.approx(
         sm.stats.het_breuschpagan(errors, sm.add_constant(x))[0], rel=1e-8
     )
+
+
+def test_a_column_left_out_for_want_of_a_model_is_named():
+    data = {"x": X, "y": Y, "x2": [3, 5, 4, 9, 9]}
+    assert "the fit leaves out x2" in said(data=data)
+    assert "leaves out" not in said("y ~ x", data) + said(data=data, weights="x2")
+
+
+def test_periods_in_words_cannot_be_centred():
+    with pytest.raises(symreg.InputError, match="first year of each period"):
+        symreg.regress(x="2015-16 2016-17 2017-18", y="3 7 5", code="auto")
