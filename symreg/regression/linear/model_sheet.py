@@ -201,8 +201,9 @@ class ModelSheet:
         terms = (_times(problem.solution_key(i), problem.entry(i, self._size)) for i in range(self._size))
         symbol = maths("{b} ′ {cross}", b=problem.letters[2], cross=problem.product_names[1])
         written = added(list(terms)) if problem.in_matrices else None
+        named = symbol if self._size > 1 else None  # with one unknown, no matrices have been shown
         self._add(
-            define("bXy", symbol, "sum of squares of ŷ", written, NONNEGATIVE), lambda: self._fit.explained
+            define("bXy", named, "sum of squares of ŷ", written, NONNEGATIVE), lambda: self._fit.explained
         )
         self._add(formulas.RANK, self._fit.rank)
         self.given["k"] = self._fit.rank - design.centred

@@ -84,7 +84,7 @@ def _write_fit(page: Page, problem: LinearProblem) -> None:
     page.section("Goodness of fit")
     if not problem.in_matrices:
         page.work_out("n", *(problem.naming.total(y=power)[0] for power in (1, 2)))
-    page.work_out("bXy", "SST", "SSR", "SSE", "r2")
+    page.work_out(*["bXy"] * bool(problem.coefficients[1:]), "SST", "SSR", "SSE", "r2")
     if design.centred and design.variables:
         inference.write_explained(page, "model", (lay_out(design.target),), design.weights is not None)
     elif not design.centred:
@@ -223,10 +223,10 @@ def _table(page: Page, problem: LinearProblem, columns: dict[str, Text], caption
 def _tests_table(page: Page, problem: LinearProblem) -> Table:
     columns = {"{}": text("Estimate"), "se_{}": text("$se$"), "t_{}": text("$t$"), "p_{}": text("$p$")}
     caption = text(
-        "Each $t$ is the estimate over its standard error. It tests $H_0$: the true value is 0, against $H_1$: "
-        "it is {other} 0{apart}.",
+        "{each} $t$ is the estimate over its standard error, and tests $H_0$: the true value is 0, against $H_1$: "
+        "it is {other} 0.",
         other={"two": "not", "lower": "below", "upper": "above"}[problem.tail],
-        apart=", except where another value is tested above" * any(problem.nulls.values()),
+        each="Except where another value is tested above, each" if any(problem.nulls.values()) else "Each",
     )
     return _table(page, problem, columns, caption)
 

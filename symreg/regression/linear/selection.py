@@ -37,6 +37,7 @@ _TITLES = {
     "forward": "Forward selection",
     "backward": "Backward elimination",
     "stepwise": "Stepwise selection",
+    "best": "Best subsets",
 }
 _RULES = {
     "forward": "Start with no terms. In each round, add the term whose partial $F$ test "
@@ -135,7 +136,6 @@ def _rounds(design: Design, method: str, alpha: Fraction) -> tuple[list[_Round],
 
 
 def _write_rounds(page: Page, rounds: list[_Round], method: str, alpha: Fraction) -> None:
-    page.section(_TITLES[method])
     page.say(_RULES[method], alpha=constant(alpha))
     page.say("Each $F$ is the change in SSE per coefficient, divided by the MSE of the larger model.")
     for number, step in enumerate(rounds if page.wants("") else (), 1):
@@ -218,7 +218,6 @@ def _full_mean_square(design: Design) -> Value:
 
 
 def _write_subsets(page: Page, design: Design, scored: list[tuple[Subset, Work]]) -> None:
-    page.section("Best subsets")
     for key in ("Cp", "AIC"):
         if written := CRITERIA[key].formula:
             page.add(Equation(page.symbol(key), (("=", page.symbol(written)),)))
@@ -269,6 +268,9 @@ def selected(design: Design, method: str, alpha: Fraction) -> tuple[Design, Piec
         )
 
     def write(page: Page) -> None:
+        page.section(_TITLES[method])
+        if any(set(part) < set(term) for part in design.terms for term in design.terms):
+            page.say("Only models that keep the parts of each interaction with it are tried.")
         working(page)
         kept = [term for term in design.terms if term in chosen.terms]
         page.conclude("The chosen model has {terms}.", ALWAYS, terms=_terms(kept))

@@ -84,3 +84,18 @@ def test_a_column_left_out_for_want_of_a_model_is_named():
 def test_periods_in_words_cannot_be_centred():
     with pytest.raises(symreg.InputError, match="first year of each period"):
         symreg.regress(x="2015-16 2016-17 2017-18", y="3 7 5", code="auto")
+
+
+@pytest.mark.parametrize("rows", [300, 3000])
+def test_dependent_transforms_and_perfect_fits_are_seen_at_any_length(rows):
+    x = np.random.default_rng(0).uniform(1, 90, rows).round(4)
+    data = {"x": x, "y": np.sin(x), "square": (x * x).round(8)}
+    assert symreg.regress("y ~ log(x) + log10(x) + log(3*x^2)", data)["rank"] == 2
+    assert symreg.regress("y ~ sqrt(x) + sqrt(2*x) + I(1/x) + I(1/(3*x))", data)["rank"] == 3
+    assert not symreg.regress("log(square) ~ log(x)", data)["SSE"]
+
+
+def test_selection_says_that_an_interaction_keeps_its_parts():
+    data = {"u": [-2, -1, 1, 2] * 2, "g": list("aaaabbbb"), "y": [1, 0, 0, 1, -20, -11, 10, 21]}
+    assert "keep the parts of each interaction" in said("y ~ u*g", data, select="best")
+    assert "interaction" not in said("y ~ u + g", data, select="best")
