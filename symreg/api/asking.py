@@ -5,11 +5,19 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 from symreg.api.solution import Solution
-from symreg.core.blocks import Equation
+from symreg.core.blocks import Equation, Prose
 from symreg.core.columns import Column
-from symreg.core.markup import maths
+from symreg.core.markup import maths, text
 from symreg.core.maths import Atom, Text
-from symreg.tutor.checking import steps
+from symreg.core.page import Page
+from symreg.tutor.checking import DECISION, steps
+
+# Where the formula would not help.
+_HINTS = {
+    DECISION: "Hint: compare the statistic with its critical value, or the p-value with $α$.",
+    "expected": "Hint: multiply the total by each probability under $H_0$. "
+    "In a two-way table that comes to row total × column total ÷ $n$.",
+}
 
 
 @dataclass(frozen=True)
@@ -53,3 +61,13 @@ def boxes(solution: Solution) -> dict[str, Box]:
         else box
         for box in found
     }
+
+
+def formula_hint(solution: Solution, key: str) -> Prose:
+    """The formula without its numbers, for when there is no mistake to name."""
+    if key in _HINTS:
+        return Prose(text(_HINTS[key]))
+    work, own_key = solution.answer.places[key]
+    if own_key in work.given or (formula := work.sheet[own_key].formula) is None:
+        return Prose(("Hint: go back to what the question gives, and work this step again.",))
+    return Prose(("Hint: use ", Page(work, solution.style).symbol(formula), "."))

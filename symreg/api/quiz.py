@@ -4,25 +4,19 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from symreg.api.asking import Box, boxes
+from symreg.api.asking import Box, boxes, formula_hint
 from symreg.api.practising import Paper, Problem
 from symreg.api.printable import Printable
 from symreg.core.blocks import Block, Document, Equation, Prose, Section
 from symreg.core.equations import inline
 from symreg.core.errors import InputError
 from symreg.core.markup import text
-from symreg.core.page import Page
 from symreg.render.formats import with_notation
 from symreg.render.linear import linear_text
 from symreg.tutor.checking import Marked
-from symreg.tutor.practice.questions import DECISION, letter
+from symreg.tutor.practice.questions import letter
 
 _HELP = "Type each answer and press Enter. An empty line gives a hint, a second one the answer, and q ends the quiz."
-_HINTS = {
-    DECISION: "Hint: is the statistic at least as extreme as the critical value?",
-    "expected": "Hint: multiply the total by each probability under $H_0$. "
-    "In a two-way table that comes to row total × column total ÷ $n$.",
-}
 _UNKNOWN = "A slip whose cause is not known: check the arithmetic line by line."
 
 
@@ -46,18 +40,6 @@ def _prompt(box: Box | None) -> Prose:
     if box.values > 1:
         return Prose((f"{box.values} {box.meaning}, with spaces between:",))
     return Prose((*box.symbol, f" ({box.meaning}) =") if box.symbol else (f"{box.meaning} =",))
-
-
-def _hint(problem: Problem, key: str) -> Prose:
-    """The formula, without its numbers."""
-    work = problem.solution.answer.work
-    if key in _HINTS:
-        return Prose(text(_HINTS[key]))
-    if key in work.given or (formula := work.sheet[key].formula) is None:
-        return Prose(
-            ("Hint: the solution finds this under “", *boxes(problem.solution)[key].section[1], "”.")
-        )
-    return Prose(("Hint: use ", Page(work, problem.solution.style).symbol(formula), "."))
 
 
 def _answer(problem: Problem, key: str) -> Prose:
@@ -100,7 +82,7 @@ class _Quiz:
             if typed.casefold() in ("q", "quit"):
                 raise EOFError
             if typed in ("", "?"):
-                self.reply((_hint if hint else _answer)(problem, key))
+                self.reply(formula_hint(problem.solution, key) if hint else _answer(problem, key))
                 outcome = "passed over"
             else:
                 try:
@@ -115,7 +97,7 @@ class _Quiz:
                     return
                 self.reply(*self.marked(problem, {**claims, key: typed}, hint).blocks)
                 if hint and not marked.mistakes:
-                    self.reply(_hint(problem, key))
+                    self.reply(formula_hint(problem.solution, key))
                 self.mistakes.update(
                     [linear_text(text(each.advice)) for each in marked.mistakes] or [_UNKNOWN]
                 )

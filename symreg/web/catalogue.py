@@ -51,7 +51,7 @@ _HELP = {
     "regress model": 'Leave it empty for a straight line. Or "y ~ x1 + x2", or "y = a e^(bx)".',
     "solve givens": 'What the question gives, one to a line: "n = 10", "Sxy = 84", "sum x^2 = 1272".',
     "solve line": "If the question gives them, one to a line.",
-    "derive topic": 'Pick a topic below, or type a model such as "y = a x + b/x".',
+    "derive topic": 'Pick a topic below, or type a model such as "y = a*x + b/x".',
     "alpha": 'Such as "0.01" or "1%".',
     "table alpha": "The upper-tail areas to list (for F, one).",
     "distribution": "",

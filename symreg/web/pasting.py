@@ -72,6 +72,8 @@ def _is_column(lines: list[str]) -> bool:
     """1,5 over 2,5 is two numbers with decimal commas, unless they stand under two names."""
     if not re.search(r"[\d,;|]|  ", "\n".join(lines)):
         return True  # labels, which may have spaces in them
+    if all(" " in line for line in lines[1:]):
+        return False  # 10 200 over 12 300 is two columns, not thousands
     return all(map(is_value, lines[1:])) and all(is_value(line) or "," not in line for line in lines[:1])
 
 
@@ -80,7 +82,7 @@ def _listed(line: str) -> Rows:
     parts = line.split(";")
     if len(parts) > 1 and all(len(part.split()) > 1 for part in parts):
         return _cut("\n".join(parts)) or [[line]]
-    if is_value(line) or not any(map(str.isdigit, line)):
+    if (is_value(line) and " " not in line) or not any(map(str.isdigit, line)):
         return [[line]]
     named = re.fullmatch(r"([^\W\d][^\d:=]*?)[\s:=]+([-−+.(\[]?\d.*)", line)
     name, values = ([named[1]], named[2]) if named else ([], line)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias, TypeVar
 
 from symreg.api import COMMANDS, function_of
-from symreg.api.asking import Box, boxes
+from symreg.api.asking import Box, boxes, formula_hint
 from symreg.api.options import Option, options_of
 from symreg.api.practising import Paper, Problem
 from symreg.api.printable import Printable
@@ -17,7 +17,7 @@ from symreg.reading.pages import raw_rows
 from symreg.reading.sources import Content, without_files
 from symreg.render.formats import SUFFIXES, with_notation
 from symreg.render.html import body_html, text_html
-from symreg.tutor.checking import DECISION
+from symreg.tutor.checking import DECISION, Marked
 from symreg.tutor.practice.questions import letter
 from symreg.web.catalogue import catalogue, field_of, in_plain_names
 from symreg.web.pasting import MOST_GRID_CELLS, placed
@@ -142,14 +142,15 @@ def _check(request: Json) -> Json:
             str(error), claim=next((key for key in claims if _refused(solution, key, claims[key])), None)
         )
     assert marking
-    marks = {
-        each.name: {
-            "verdict": each.verdict,
-            "first": each.name == marking.first_error,
-            "html": in_plain_names(body_html(_document(each.blocks, request)), request["command"]),
-        }
-        for each in marking.marks
-    }
+
+    def record(each: Marked) -> Json:
+        first = each.name == marking.first_error
+        unhelped = marking.hint and first and not each.mistakes and each.name in solution
+        blocks = [*each.blocks, *([formula_hint(solution, each.name)] if unhelped else [])]
+        html = in_plain_names(body_html(_document(blocks, request)), request["command"])
+        return {"verdict": each.verdict, "first": first, "html": html}
+
+    marks = {each.name: record(each) for each in marking.marks}
     return {"marks": marks, "html": _inline((marking.summary,), request)}
 
 

@@ -45,6 +45,7 @@ def test_marks_follow_through():
 def test_a_hint_holds_back_the_answer():
     assert ">26<" in str(respond({"action": "check", **LINE, "claims": {"Sxy": "37"}}))
     assert ">26<" not in str(respond({"action": "check", **LINE, "claims": {"Sxy": "37"}, "hint": True}))
+    assert "Hint: use" in str(respond({"action": "check", **LINE, "claims": {"Sxy": "37.19"}, "hint": True}))
 
 
 def test_errors_name_their_field():
