@@ -67,6 +67,10 @@ STATISTICS = (
         {"chi2": "n*variance/variance0"},
     ),
     mistake(
+        "variance-times-df", "This variance was found with the divisor $n$, so multiply it by $n$.",
+        {"chi2": "(n - 1)*variance/variance0"},
+    ),
+    mistake(
         "sd-for-variance", "The statistic compares variances: square both standard deviations.",
         {"chi2": "(n - 1)*sd/sigma0"},
     ),
@@ -93,7 +97,12 @@ DEGREES_OF_FREEDOM = (
         "df-estimated", "Take off one more degree of freedom for each parameter estimated from the data.",
         {"df": "k - 1"}, {"df": "df + 1"}, needs="estimated",
     ),
-    mistake("df-variance", "One sample's variance has $n - 1$ degrees of freedom.", {"df": "n"}, needs="variance0"),
+    mistake(
+        "df-unreduced", "Count the classes after pooling, and take off one more for each parameter estimated.",
+        {"df": "k_unpooled - 1"}, needs="estimated",
+        when=lambda work: work["estimated"] != 0 and work["k"] != work["k_unpooled"],
+    ),
+    mistake("df-variance", "One sample's variance has $n - 1$ degrees of freedom.", {"df": "n"}, needs="ci_sd_low"),
     mistake(
         "wrong-tail", "That is from the wrong tail of the distribution.",
         Rewrite("chi2_point(_a, _df)", "chi2_point(1 - _a, _df)"),

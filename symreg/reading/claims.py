@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import chain
 from typing import TypeAlias
 
 from symreg.core.columns import Column
@@ -34,7 +35,7 @@ _SAME = {
     "…": "",
     "...": "",
 }
-_RELATION = re.compile(r"([=<>≤≥])")
+_RELATION = re.compile(r"([=<>≤≥])(?![^()]{0,40}\))")  # not the one within P(T > 2.1)
 _TIMES_TEN = re.compile(r"\s*[×x*]\s*10\s*(?:(?:\^|\*\*)\s*[({]?([-−+]?\d+)[)}]?|([⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+))")
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺−", "0123456789-+-")
 _DECIMAL = re.compile(
@@ -43,8 +44,18 @@ _DECIMAL = re.compile(
 _BLANKS = ("_", "?", "")
 _DECISIONS = {
     True: r"y|yes|true|1|reject(ed)?|significant",
-    False: r"n|no|false|0|(do ?not|don'?t|fail(ed)? ?to|cannot|not) ?reject(ed)?|accept(ed)?|retain|not ?significant",
+    False: r"n|no|false|0|(do ?not|don'?t|fail(ed|s)? ?to|can ?not|can'?t|not) ?(be )?reject(ed)?"
+    r"|accept(ed)?|retain(ed)?|(not ?|in|non-?)significant",
 }
+_FILLERS = re.compile(
+    r"\b(so|hence|thus|therefore|we|i|it|is|the|result|h_?[0₀o]|null|hypothesis|statistically)\b|[∴⇒→.!]"
+)
+_LEVEL = re.compile(r"\s+at (?:the )?([\d.]+ ?%?)(?: significance)?(?: level)?(?: of significance)?\.?\s*$")
+_PLAIN = r"[-−+±]?\.?\d[\d.,]*(?:[eE][-−+]?\d+)?%?"
+_NAME = r"[^\W\d][^\s=<>≤≥,;/+]*"
+# Between two relations, the end of one claim and the start of the next, as in Sxx=568 Sxy=2840.
+_RUN_ON = re.compile(rf"([=<>≤≥] *{_PLAIN}(?: +{_PLAIN})*) +(?:and +|so +)?(?={_NAME} *{_RELATION.pattern})")
+_WITHOUT_EQUALS = re.compile(rf"\s*([^\W\d_][^:]{{0,60}}?)(?:\s*:\s*(\S.*)|\s+(?:is\s+)?({_PLAIN})\s*)")
 
 
 @dataclass(frozen=True)
@@ -96,6 +107,7 @@ class Statement:
     name: str
     said: str
     bound: Bound | None = None
+    against: str = ""  # what the figure is compared with, as in χ² = 26.94 > 9.488
 
 
 def read_statements(claims: object) -> list[Statement]:
@@ -147,8 +159,10 @@ def _tidied(typed: str) -> str:
 def _pieces(page: str) -> Iterator[str]:
     """Commas, semicolons and line ends divide claims, unless what follows goes on with a list."""
     piece = ""
-    for line in page.splitlines():
-        for part in re.findall(r"[,;]?(?:\([^()]{0,200}\)|[^,;])*", line):
+    for line in _RUN_ON.sub(r"\1\n", page).splitlines():
+        for part in chain.from_iterable(
+            map(_as_equations, re.findall(r"[,;]?(?:\([^()]{0,200}\)|[^,;])*", line))
+        ):
             if _RELATION.search(part):
                 if piece.strip(",; \t"):
                     yield piece
@@ -160,13 +174,28 @@ def _pieces(page: str) -> Iterator[str]:
         yield piece
 
 
+def _as_equations(part: str) -> list[str]:
+    """ "slope: 5", "slope 5" and "so reject H₀" are claims too, and anything else is left as it is."""
+    if _RELATION.search(part) or len(part) > _LONGEST_FIGURE:
+        return [part]
+    words = part.lstrip(",;")
+    level = _LEVEL.search(words)
+    decision = words[: level.start()] if level else words
+    if re.search("reject|accept|retain|significant", decision.casefold()) and _decided(decision) is not None:
+        return [*([f"alpha={level[1]}"] if level else []), f"reject={decision}"]
+    found = _WITHOUT_EQUALS.fullmatch(words)
+    return [f"{found[1]}={found[2] or found[3]}" if found else part]
+
+
 def _statement(piece: str) -> Statement:
     parts = [part.strip() for part in _RELATION.split(piece.strip(",; \t"))]
     sides, relations = parts[::2], parts[1::2]
     if relations and set(relations) == {"="} and sides[0] and sides[-1]:
         return Statement(sides[0], sides[-1])  # any working between the two is passed over
     if len(relations) == 2 and relations[0] == "=" and sides[1]:  # p = 0.03 < 0.05
-        return Statement(sides[0], sides[1])
+        return Statement(sides[0], sides[1], against=sides[2])
+    if len(relations) > 2 and set(relations[:-1]) == {"="} and sides[0] and sides[-2]:
+        return Statement(sides[0], sides[-2], against=sides[-1])
     if set(relations) <= set(">≥"):
         sides.reverse()
     elif not set(relations) <= set("<≤"):
@@ -218,10 +247,10 @@ def read_figure(typed: str, name: str) -> Figure:
                 f"{what}: the exponent of {_quoted(typed)} is too large. A bound such as p<0.001 will do."
             )
         return _decimal(typed.strip(), found, what)
-    tree = read_expression(plain, what=f"{what}:")
     try:
+        tree = read_expression(plain)
         value = None if names_in(tree) else evaluate(tree, lambda _: Fraction(0))
-    except (UndefinedError, ZeroDivisionError):
+    except (InputError, UndefinedError, ZeroDivisionError):
         value = None
     if value is None or isinstance(value, Column) or abs(approximate(value).magnitude) > _LARGEST_BITS:
         raise InputError(f"{what}: {_quoted(typed)} is not a number.")
@@ -260,10 +289,13 @@ def read_interval(said: str, name: str) -> tuple[Figure, Figure]:
     )
 
 
+def _decided(said: str) -> bool | None:
+    words = " ".join(_FILLERS.sub(" ", said[:200].casefold().replace("’", "'")).split())
+    return next((rejected for rejected, pattern in _DECISIONS.items() if re.fullmatch(pattern, words)), None)
+
+
 def read_decision(said: str) -> bool:
     """Whether the student rejects H₀."""
-    words = re.sub(r"\s*(h_?[0₀o]|the null( hypothesis)?)?\.?$", "", " ".join(said[:200].casefold().split()))
-    for rejected, pattern in _DECISIONS.items():
-        if re.fullmatch(pattern, words.replace("’", "'")):
-            return rejected
-    raise InputError(f"Write the decision as reject=yes or reject=no, not {_quoted(said)}.")
+    if (rejected := _decided(said)) is None:
+        raise InputError(f"Write the decision as reject=yes or reject=no, not {_quoted(said)}.")
+    return rejected

@@ -135,6 +135,10 @@ FIT_AND_INFERENCE = (
             for shift in ("+ 1", "+ 2", "- 1")
         ),
     ),
+    mistake(
+        "table-level", "The table was read at another significance level.",
+        *(Rewrite("alpha", level, "*critical*") for level in ("0.1", "0.05", "0.01")),
+    ),
     mistake("f-inverted", "$F$ is upside down: the error mean square goes underneath.",
         {"F": "MSE/MSR"}, {"F_partial": "1/F_partial"}, {"F_lof": "1/F_lof"},
     ),

@@ -23,12 +23,12 @@ from symreg.core.page import Page
 from symreg.reading.claims import Bound
 from symreg.render.linear import linear, linear_text
 from symreg.tutor.checking.claims import DECISION, Claim, read_claims
-from symreg.tutor.checking.decisions import judge_decision
+from symreg.tutor.checking.decisions import as_decided, judge_decision
 from symreg.tutor.checking.explaining import Explanation
 from symreg.tutor.checking.findings import Finding
 from symreg.tutor.checking.judging import Judge
 from symreg.tutor.checking.methods import Methods
-from symreg.tutor.checking.working import label
+from symreg.tutor.checking.working import label, named
 
 __all__ = ["DECISION", "Marked", "Marking", "Step", "mark", "steps"]
 
@@ -107,7 +107,7 @@ def mark(answer: Answer, claims: object, style: Style, hint: bool = False) -> Ma
     for work in dict.fromkeys(claim.work for claim in said):
         here = [claim for claim in said if claim.work is work]
         judge = Judge(work, (claim for claim in here if claim.key != DECISION))
-        judged |= {finding.claim.name: (finding, judge) for finding in judge.marked()}
+        judged |= {each.claim.name: (as_decided(each, answer.based_on), judge) for each in judge.marked()}
         for claim in here:
             if claim.key == DECISION and answer.based_on:
                 judged[claim.name] = judge_decision(claim, answer.based_on, judge, style), judge
@@ -133,17 +133,19 @@ def _marked(finding: Finding, judge: Judge, style: Style, first: bool, hint: boo
     explanation = Explanation(finding, judge, style, first, hint)
     # Naming a lost sign or a misplaced point would give the answer away.
     kinds = ("mistake",) if hint else ("mistake", "slip")
-    named = [cause.alternative for cause in finding.causes if finding.verdict == "wrong"]
+    found = finding.named if finding.verdict == "wrong" else []
     if claim.key == DECISION:
         symbol, heading = text("the decision"), text("Reject $H_0$" if claim.value else "Do not reject $H_0$")
     else:
-        symbol = (_label(claim, judge.methods),)
+        symbol = (
+            (_label(claim, judge.methods),) if "[" in claim.name else named(judge.methods, claim.key, "the ")
+        )
         heading = _heading(claim, judge.methods)
     return Marked(
         claim.name,
         claim.given,
         finding.verdict,
-        tuple(each for each in named if each.kind in kinds),
+        tuple(each for each in found if each.kind in kinds),
         finding.cells,
         symbol,
         heading,
@@ -160,7 +162,7 @@ def _label(claim: Claim, methods: Methods) -> Math:
 def _heading(claim: Claim, methods: Methods) -> Text:
     name, given = _label(claim, methods), claim.given
     if isinstance(claim.value, tuple):
-        return (name,)
+        return (name,) if "[" in claim.name else named(methods, claim.key)
     if isinstance(claim.value, Bound) and re.search("[<>≤≥]", given):
         return (given,)
     if re.fullmatch(r"[-−]?[0-9]+(\.[0-9]+)?", given):

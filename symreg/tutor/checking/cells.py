@@ -33,7 +33,7 @@ def cell_table(finding: Finding, style: Style, hint: bool) -> Table:
     said, marks = finding.claim.value, finding.cells
     assert isinstance(said, tuple)
     rows = [row for row, mark in enumerate(marks) if mark]
-    if len(rows) > _MOST_CELLS:
+    if len(rows) > _MOST_CELLS or finding.verdict == "rounding":
         rows = [row for row in rows if marks[row] != "correct"][:_MOST_CELLS]
     columns: dict[str, list[Text]] = {
         "Cell": [(cell_name(finding, row),) for row in rows],
@@ -55,5 +55,5 @@ def cell_table(finding: Finding, style: Style, hint: bool) -> Table:
     table = Table(
         tuple((heading,) for heading in columns), tuple(zip(*columns.values(), strict=True)), labels=1
     )
-    shortened = len(rows) < sum(map(bool, marks))
+    shortened = len(rows) < sum(mark not in (None, "correct") for mark in marks)
     return replace(table, caption=text("Only the first cells that differ are shown.")) if shortened else table

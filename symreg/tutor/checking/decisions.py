@@ -1,7 +1,7 @@
 """The verdict on a decision, which is judged on the student's own statistic, critical value and p-value."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from symreg.chisquare.mistakes import DECISION_REVERSED, OTHER_TESTS
@@ -58,7 +58,20 @@ def judge_decision(claim: Claim, based_on: str, judge: Judge, style: Style) -> F
             )
     if others and not own:
         return Finding(claim, "convention", causes=(others[0],))
-    return Finding(claim, "wrong", causes=(Cause(DECISION_REVERSED),), reason=right.reason)
+    sound = (
+        each
+        for each in own
+        if not any(judge.findings[key].in_error for key in each.keys if key in judge.findings)
+    )
+    return Finding(claim, "wrong", causes=(Cause(DECISION_REVERSED),), reason=next(sound, right).reason)
+
+
+def as_decided(finding: Finding, based_on: str | None) -> Finding:
+    """χ² with Yates's correction is no other course's convention where that is the test that decides."""
+    deciding = OTHER_TESTS.get(based_on or "")
+    used = [each.id for each in finding.named]
+    ours = finding.verdict == "convention" and deciding and used == [deciding.id]
+    return replace(finding, manner="deciding") if ours else finding
 
 
 def _by_p(p: Number, work: Work, style: Style, keys: tuple[str, ...]) -> _Comparison:

@@ -16,8 +16,10 @@ from symreg.tutor.checking import working
 from symreg.tutor.checking.cells import cell_name, cell_table
 from symreg.tutor.checking.findings import Cause, Finding
 from symreg.tutor.checking.judging import Judge
+from symreg.tutor.checking.slips import SIGN
 
 _MOST_EXTRA = 12  # digits
+_SURE_GAP = 30  # in the last place; nearer than this, one of the many earlier mistakes may fit by chance
 _FAR = Fraction(1, 200)  # of the right value
 
 
@@ -36,7 +38,7 @@ class Explanation:
         self.blocks: list[Block] = []
         opening = text("First error." if first else "")
         self.text = sentences([opening, self._impossible(), *self._verdict()])
-        if finding.cells and finding.verdict != "correct":
+        if finding.cells and finding.verdict not in ("correct", "convention"):
             self.blocks.append(cell_table(finding, style, hint))
 
     def _verdict(self) -> Iterator[Text]:
@@ -107,14 +109,21 @@ class Explanation:
             again = finding.causes and finding.causes[0].alternative.kind != "convention"
             finer = ", carried to more places than you wrote" if finding.manner == "finer" else ""
             opening = "Follows from the same mistake as" if again else "Follows from"
+            opening = "Has the same margin as" if finding.manner == "margin" else opening
             yield text(f"{opening} {{errors}}{finer}.", errors=self._errors())
             yield self._convention()
             if scalar:
-                figures = text("the right figures") if finding.causes else self._put_right()
+                figures = (
+                    text("the right figures")
+                    if finding.causes or finding.manner == "margin"
+                    else self._put_right()
+                )
                 yield text("With {figures} it is {right}.", figures=figures, right=self._right())
+        elif finding.verdict == "convention" and finding.manner == "deciding":
+            yield text("Right, with {name}.", name=text(finding.causes[0].alternative.advice))
         elif finding.verdict == "convention":
             yield self._convention()
-            used, *rivals = (cause.alternative for cause in finding.causes)
+            used, *rivals = finding.named
             yield text("{lead} {right}.", lead=used.otherwise, right=self._right()) if scalar else ()
             yield text("If your course does not do that, it is a mistake." if rivals else "")
             yield from (text(rival.advice) for rival in rivals)
@@ -168,6 +177,8 @@ class Explanation:
             plural = "Cell {some} is wrong." if len(cells) == 1 else "Cells {some} are wrong."
             yield text(plural if len(cells) <= 6 else "{some} cells are wrong.", some=some)
         causes = [cause for cause in finding.causes if not self._hint or cause.alternative.kind != "slip"]
+        if any(cause.alternative.kind == "mistake" for cause in causes):  # it says why the sign is wrong
+            causes = [cause for cause in causes if cause.alternative is not SIGN]
         if len(causes) > 1:
             yield text("More than one mistake gives this.")
         for number, cause in enumerate(causes, 1):
@@ -188,8 +199,14 @@ class Explanation:
         keys = [step.key for step in story if step.method and step.method.alternative]
         where: Text = ()
         if keys and self._claim.key not in keys:
-            where = text("Probably earlier, in {name}. ", name=working.named(self._methods, keys[0]))
+            name = working.named(self._methods, keys[0], "the ")
+            where = text("{how} earlier, in {name}. ", how=self._how_sure(), name=name)
         return {"where": where, "advice": text(cause.alternative.advice)}
+
+    def _how_sure(self) -> str:
+        figure, meant = self._figure, self._finding.step.value if self._finding.step else None
+        near = figure and isinstance(meant, Fraction) and abs(figure.value - meant) < _SURE_GAP * figure.unit
+        return "Possibly" if near else "Probably"
 
     def _correction(self, causes: list[Cause]) -> Iterator[Text]:
         """What the step should have been, and how the likeliest mistake gives the student's figure."""

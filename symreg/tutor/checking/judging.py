@@ -15,7 +15,7 @@ from symreg.core.sheets import Domain
 from symreg.core.work import Work
 from symreg.reading.claims import Figure
 from symreg.tutor.checking.calculator import Calculator, Held, Own, Step
-from symreg.tutor.checking.claims import Claim
+from symreg.tutor.checking.claims import Claim, is_p_value
 from symreg.tutor.checking.findings import Cause, Finding, Manner
 from symreg.tutor.checking.habits import Habit, Rounding
 from symreg.tutor.checking.methods import Methods, Variant
@@ -23,6 +23,8 @@ from symreg.tutor.checking.search import Search
 from symreg.tutor.checking.tracing import Trace, is_coarse
 
 _WORST_FIRST: tuple[Mark, ...] = ("wrong", "follow_through", "convention", "rounding", "correct")
+_MOST_SET_ASIDE = 2
+_WIDEST_RATIO = 10**9
 
 
 class Judge:
@@ -54,12 +56,12 @@ class Judge:
             self._remember(finding)
             yield finding
 
-    def _trace(self, claim: Claim, convention: str | None = None) -> Trace:
+    def _trace(self, claim: Claim, convention: str | None = None, without: str = "") -> Trace:
         """Figures from another convention are used only under that convention."""
         own = {
             key: figure
             for key, figure in self.own.items()
-            if key != claim.key and self._convention_of(key) in (None, convention)
+            if key not in (claim.key, without) and self._convention_of(key) in (None, convention)
         }
         shown = [each.value for each in self._claims if each is not claim and isinstance(each.value, Figure)]
         return Trace(self.calculator, claim, own, shown)
@@ -90,6 +92,11 @@ class Judge:
             written = self.own[claim.key].written
             if isinstance(written, Fraction) and claim.value.fits(written):
                 return Finding(claim, "follow_through", errors=(claim.key,), manner="repeated")
+        for key, earlier in self.findings.items():
+            if finding.verdict == earlier.verdict == "wrong" and finding.shares_error_with(earlier):
+                cause = tuple(each for each in finding.causes if each.alternative in earlier.named)[:1]
+                step = cause[0].step if cause else None
+                return Finding(claim, "follow_through", step, cause, (key,), "" if cause else "margin")
         return finding
 
     def _traced(self, claim: Claim) -> Finding:
@@ -102,6 +109,8 @@ class Judge:
             return Finding(claim, "rounding", manner=manner)
         if finding := self._by_earlier_mistake(claim, trace) or self._by_convention(claim, trace):
             return finding
+        if step := self._without_an_error(claim, trace):
+            return self._accepted(claim, step)
         if step := trace.by_unlikely_rounding():
             # Rounding that no course allows is less likely than a listed mistake that needs no rounding at all.
             rough = any(rounding.is_rough for rounding in _roundings(step))
@@ -113,6 +122,15 @@ class Judge:
             if isinstance(figure, Figure) and trace.by_finer_figure(key, figure):
                 return Finding(claim, "follow_through", errors=(key,), manner="finer")
         return self._blamed(claim, trace)
+
+    def _without_an_error(self, claim: Claim, trace: Trace) -> Step | None:
+        """A wrong figure need not be used wherever it could be: a wrong df may reach the table and not the MSE."""
+        wrong = [key for key in trace.sources if key in self.own and key in self.findings]
+        for key in [key for key in wrong if self.findings[key].verdict == "wrong"][:_MOST_SET_ASIDE]:
+            other = self._trace(claim, without=key)
+            if step := other.unrounded() or other.by_plain_rounding():
+                return other.plainest(step)
+        return None
 
     def _blamed(self, claim: Claim, trace: Trace) -> Finding:
         meant = trace.meant()
@@ -225,16 +243,23 @@ class Judge:
                 self.own[other] = Own(held, behind)
             return
         self.findings[claim.key] = finding
-        if (
-            isinstance(held, Fraction)
-            and claim.work.sheet[claim.key].domain is Domain.COUNT
-            and not is_whole(held)
-        ):
-            return  # no table has a row for it
+        if isinstance(held, Fraction) and _is_absurd(claim, held):
+            return
         if held is not None and (
             claim.key not in claim.work.given or self.methods.role(claim.key) != "fixed" or finding.in_error
         ):
             self.own[claim.key] = Own(held, behind)
+
+
+def _is_absurd(claim: Claim, figure: Fraction) -> bool:
+    """Nothing is followed through from it: no table has a row for it."""
+    right = claim.work[claim.key]
+    if claim.work.sheet[claim.key].domain is Domain.COUNT and not is_whole(figure):
+        return True
+    if not isinstance(right, Number) or not right or not figure or is_p_value(claim.work, claim.key):
+        return False
+    sizes = abs(figure), abs(right)
+    return max(sizes) > _WIDEST_RATIO * min(sizes) or (claim.key.startswith("df") and figure < min(right, 1))
 
 
 def _favours(said: object, ours: Held | None, theirs: Held | None) -> bool:

@@ -62,12 +62,15 @@ class Search:
         return any(method.alternative and not method.alternative.carried for method in methods)
 
     def _gathered(self, key: str, pending: frozenset[str], reach: frozenset[str]) -> list[Step]:
+        steps: list[Step] = []
+        methods: Sequence[Method] = ()
         if key in self._own:
             steps = self._own_steps(key)
         elif methods := self._methods_for(key, reach):
             ways = (islice(self._by(key, method, pending | {key}), _MOST_WAYS) for method in methods)
             steps = [step for each in chain.from_iterable(ways) if (step := self._written(each))]
-        else:
+        # Of two keys that are exchanged, the one worked properly may rest on the one that is being sought.
+        if not steps and (key.endswith(PROPER) or not methods):
             value = self._calculator.exact(key)
             step = None if value is None else self._written(Step(key, value, value, exact=True))
             steps = [step] if step else []

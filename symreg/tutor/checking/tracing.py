@@ -34,6 +34,8 @@ _ROUNDING_CHANCE, _SLIP_CHANCE = Fraction(1, 80), Fraction(1, 20)
 # Rounding is tried with a mistake that comes this near by itself: the second where rounding matters much.
 _ROUNDING_REACH, _WIDEST_REACH = 0.02, 0.2
 _TELLING_DIGITS = 3  # fewer could come from almost any slip in an earlier step
+_TELLING_GAP = 2  # in the last place: so near the right value, a short figure fits almost any mistake
+_WHOLE_DIGITS_LOST = Fraction(1, 100)  # the most that rounding 15730 to 15700 is believed to cost
 
 T = TypeVar("T")
 
@@ -91,7 +93,7 @@ class Trace:
         tried: set[int] = set()
         for step in steps:
             if id(step.value) not in tried and self._fits(step.value):
-                if step.is_consistent():
+                if self._is_believable(step):
                     return step
                 continue
             if keep_best and id(step.value) not in tried and isinstance(step.value, Column):
@@ -99,6 +101,14 @@ class Trace:
                 self._best = self._best if self._best and self._best[0] >= given else (given, step)
             tried.add(id(step.value))
         return None
+
+    def _is_believable(self, step: Step) -> bool:
+        rounded = ((each.rounding, each.value) for each in step.story() if each.rounding)
+        if any(isinstance(value, Fraction) and how.places(value) < 0 for how, value in rounded):
+            meant = self._plain[0].value if self._plain else None
+            if isinstance(meant, Fraction) and isinstance(step.value, Fraction):
+                return abs(step.value - meant) <= _WHOLE_DIGITS_LOST * abs(meant) and step.is_consistent()
+        return step.is_consistent()
 
     @cached_property
     def _plain(self) -> list[Step]:
@@ -134,6 +144,9 @@ class Trace:
             return next((each for each in self._plain if _is_cut(said, each)), None)
         return step
 
+    def by_plain_rounding(self) -> Step | None:
+        return self._first(chain.from_iterable(map(self._steps, self._habits.plain(self._likely_places[:1]))))
+
     def _with_drift_noted(self, step: Step) -> Step:
         meant = self._plain[0].value if self._plain else None
         if isinstance(step.value, Fraction) and isinstance(meant, Fraction) and meant:
@@ -159,7 +172,7 @@ class Trace:
             odds.note(step.value)
             if not near and odds.exceed(_ROUNDING_CHANCE):
                 return None
-            if (self._fits(step.value) or (near and _is_cut(said, step))) and step.is_consistent():
+            if (self._fits(step.value) or (near and _is_cut(said, step))) and self._is_believable(step):
                 return step
         return None
 
@@ -261,8 +274,10 @@ class Trace:
         causes = self.under(
             chain(self._methods.variants("mistake", unwritten), slips.rows_left_out(self._methods, key))
         )
-        causes += [Cause(slip) for slip in self._slips_in_figures()]
         meant = self.meant()
+        if isinstance(said, Figure) and said.digits < _TELLING_DIGITS and not is_count:
+            causes = _beyond_chance(causes, key, said, meant)
+        causes += [Cause(slip) for slip in self._slips_in_figures()]
         if causes or not isinstance(said, Figure) or said.digits < _TELLING_DIGITS:
             return causes
         if not meant or not isinstance(meant.value, Fraction) or self._haste > 1:
@@ -281,7 +296,8 @@ class Trace:
         right = self._calculator.exact(self._claim.key) if isinstance(said, Figure) else None
         if isinstance(said, Figure):
             habit = next(self._habits.plain(self._likely_places[:1]))
-            values = [right, *(step.value for step in chain(self._plain, self._steps(habit)))]
+            rounded = self._steps(habit) if said.digits >= _TELLING_DIGITS else ()
+            values = [right, *(step.value for step in chain(self._plain, rounded))]
             distinct = {id(value): value for value in values if isinstance(value, Fraction)}
             return slips.in_figure(said, list(distinct.values()))
         if not isinstance(said, tuple) or not meant or not isinstance(meant.value, Column):
@@ -293,6 +309,14 @@ class Trace:
         ]
         each = [slips.in_figure(cell, [value]) for cell, value in pairs if isinstance(value, Fraction)]
         return list(dict.fromkeys(chain(*each))) if all(each) else []
+
+
+def _beyond_chance(causes: list[Cause], key: str, figure: Figure, meant: Step | None) -> list[Cause]:
+    """Of the mistakes that fit a short figure, those whose fit means something."""
+    value = meant.value if meant else None
+    if isinstance(value, Fraction) and abs(figure.value - value) <= _TELLING_GAP * figure.unit:
+        causes = [cause for cause in causes if cause.step and cause.step.value == figure.value]
+    return [cause for cause in causes if cause.variant and key in cause.variant.methods] or causes
 
 
 def _identity(value: Held) -> object:

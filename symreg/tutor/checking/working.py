@@ -23,6 +23,7 @@ from symreg.tutor.checking.methods import PROPER, Methods
 from symreg.tutor.checking.search import Search
 
 _MOST_CELLS = 12
+_FRACTION = re.compile(r"−?\d+/\d+")
 _LONGEST_OPERAND = 12  # digits that are written in full
 
 
@@ -65,12 +66,12 @@ def _qualified(methods: Methods, key: str) -> Math | None:
     return maths("{what}({b})", what=maths(symbol), b=maths(coefficient.symbol))
 
 
-def named(methods: Methods, key: str) -> Text:
+def named(methods: Methods, key: str, article: str = "") -> Text:
     """As `label`, but in words where the quantity has no symbol of its own."""
     name, quantity = label(methods, key), methods.quantities[key.removesuffix(PROPER)]
     if name != Atom(quantity.key, "label"):
         return (name,)
-    return ("terms" if quantity.key == "term" else quantity.meaning,)
+    return (article + ("terms" if quantity.key == "term" else quantity.meaning),)
 
 
 def _is_silent(step: Step) -> bool:
@@ -115,6 +116,10 @@ def line(methods: Methods, step: Step, rounding: Rounding | None) -> Equation:
         symbol = methods.quantities[step.key].symbol
         left = None if other or symbol is None else name
         equation = worked(Work(methods.sheet, given), tree, value, style, left, spell_sums=True)
+        if len(equation.links) > 1 and _FRACTION.fullmatch(linear(equation.links[-2][1])):
+            *before, _, last = equation.links
+            if before and not re.search(r"[^\W\d]", linear(before[-1][1])):  # the numbers are already in
+                equation = replace(equation, links=(*before, last))
         note = text("in place of {name}", name=label(methods, step.key)) if other else ()
     if rounding and cut:
         note = text("cut off to {figure}", figure=rounding.numeral(value).math)

@@ -45,6 +45,13 @@ PROBLEMS = {
     "binomial": lambda: symreg.binomial(successes=7, trials=20, p=0.2),
     "greater": lambda: symreg.binomial(successes=7, trials=20, p=0.2, alternative="greater"),
     "variance": lambda: symreg.variance(n=20, sd=3.2, sigma=2.5),
+    "divisor n": lambda: symreg.variance(n=20, sd=3.2, sigma=2.5, divisor="n"),
+    "spread only": lambda: symreg.variance(n=20, sd=3.2),
+    # E = 10 in each class, χ² = 5
+    "die": lambda: symreg.gof("8 12 9 15 6 10"),
+    # Yates's correction decides: χ² = 3.683 with it, and 5.013 without
+    "small": lambda: symreg.independence("12 8; 5 15"),
+    "letters": lambda: symreg.regress("y = k*x^n", **GROWTH, linearize=True),
     "t area": lambda: symreg.pvalue("t", 2.1, df=10),
     "z area": lambda: symreg.pvalue("z", 2.1),
     "F point": lambda: symreg.critical("F", df="3 20"),

@@ -32,6 +32,8 @@ from tests.tutor.checking.problems import PROBLEMS, X, Y, marks, report, verdict
         ("colours", "chi2=485/19", "wrong"),
         ("colours", "chi2=26.95", "rounding"),
         ("colours", "chi2=26.99", "wrong"),
+        ("pizza", "SSE=1500", "wrong"),  # only by rounding Σy² = 184730 to 184700
+        ("pizza", "SST=16000", "wrong"),
     ],
 )
 def test_precision_comes_from_the_figure_as_typed(problem, claims, expected):
@@ -48,6 +50,49 @@ def test_precision_comes_from_the_figure_as_typed(problem, claims, expected):
 )
 def test_a_name_with_two_meanings(problem, claims, key):
     assert marks(problem, claims)[key]["verdict"] == "correct"
+
+
+@pytest.mark.parametrize(
+    ("problem", "claims", "keys"),
+    [
+        ("pizza", "Sxx=568 Sxy=2840 b1=5 and y = 110", "Sxx Sxy b1 y_hat"),
+        ("pizza", "slope 5, intercept: 60", "b1 b0"),
+        ("pizza", "m=5, c=60, t*=2.306, se=0.5803, ŷ(10)=110", "b1 b0 t_critical se_b1 y_hat"),
+        ("pizza", "t(8) = 8.62 > 2.306, so we reject H0 at the 5% level", "df t_b1 t_critical alpha reject"),
+        ("pizza", "F(1, 8) = 74.25, t₀.₀₂₅ = 2.306", "k df F t_critical"),
+        ("pizza", "p = 2 P(T > 8.6) = 0.00003", "p_b1"),
+        ("pizza", "y - 130 = 5(x - 14)", "mean_y mean_x b1"),
+        ("pizza", "3.66 < b1 < 6.34", "ci_b1_low ci_b1_high"),
+        ("pizza", "76.13 < y < 143.87, CI = (98.58, 121.42)", "pred_low pred_high mean_low mean_high"),
+        ("pearson", "critical=0.632", "r_critical"),
+        ("letters", "n=1.715", "param_n"),
+        ("colours", "χ²(4, N=150) = 26.94; table value = 9.49; H0 is rejected", "df n chi2 critical reject"),
+        ("die", "E=10, χ²(0.05, 5) = 11.07, fail to reject the null hypothesis.", "expected critical reject"),
+        ("table", "E11=22.06, E(2,3)=39.12", "expected"),
+        (
+            "variance",
+            "critical=(8.907, 32.852), 5.92 < σ² < 21.84",
+            "critical_low critical ci_variance_low ci_variance_high",
+        ),
+    ],
+)
+def test_figures_as_students_write_them(problem, claims, keys):
+    found = [(key, claim["verdict"]) for key, claim in marks(problem, claims).items()]
+    assert found == [(key, "correct") for key in keys.split()]
+
+
+@pytest.mark.parametrize("claims", ["y(12)=120", "E9=1", "t=abc"])
+def test_a_figure_that_has_no_place_is_refused(claims):
+    with pytest.raises(symreg.InputError):
+        marks("pizza" if claims[0] != "E" else "die", claims)
+
+
+def test_the_deciding_test_is_not_called_another_convention():
+    assert "Right, with Yates's correction." in report("small", "chi2=3.68")
+
+
+def test_a_wrong_decision_is_explained_by_the_students_own_comparison():
+    assert "Here 5 < 11.07" in report("die", "chi2=5, critical=11.07, reject")
 
 
 def test_the_rounding_that_gives_a_figure_is_shown():
@@ -78,6 +123,16 @@ def test_the_right_figure_is_given_to_the_students_places():
         ("colours", "chi2=8.1, 0.05 < p < 0.1", "wrong follow_through"),
         ("greater", "p=0.0321, reject=yes", "wrong follow_through"),
         ("variance", "df=20, critical=34.17", "wrong follow_through"),
+        (
+            "pizza",
+            "df=9, t_critical=2.262, ci=(3.69, 6.31)",
+            "wrong" + " follow_through" * 3,
+        ),  # 5 ± 2.262 × 0.5803
+        ("pizza", "y = 5 + 60x", "follow_through wrong"),
+        ("pizza", "pred = 110 ± 11.4", "wrong follow_through"),
+        ("pizza", "3.5 < b1 < 6.5", "wrong follow_through"),
+        ("pizza", "ci = (3.5, 6.9)", "wrong wrong"),
+        ("F point", "df1=1e-300, critical=0.2", "wrong wrong"),
         ("growth", "A=0.158, a=1.171", "wrong follow_through"),
     ],
 )

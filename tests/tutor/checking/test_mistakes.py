@@ -25,6 +25,11 @@ def pearson(observed, expected):
 
 
 MISTAKES = [
+    ("coefficients-swapped", "pizza", "b1", 60),
+    ("table-level", "colours", "critical", stats.chi2.isf(0.01, 4)),
+    ("variance-times-df", "divisor n", "chi2", 19 * 3.2**2 / 2.5**2),
+    ("df-variance", "spread only", "df", 20),
+    ("df-unreduced", "poisson", "df", 3),
     ("square-of-sum", "pizza", "sum_x2", 140**2),
     ("square-of-sum", "sums", "b1", 2840 / (140**2 - 1960)),
     ("raw-sum", "pizza", "b1", 2840 / 2528),
@@ -171,7 +176,7 @@ def test_all_the_mistakes_that_fit_are_listed():
     assert set(marks("pizza", "MSE=170")["MSE"]["mistakes"]) == {"mse-divisor", "error-df"}
 
 
-@pytest.mark.parametrize("claims", ["b1=5.08", "b1=3", "SSE=1777.7"])
+@pytest.mark.parametrize("claims", ["b1=5.08", "b1=3", "b1=6", "SSE=1777.7"])
 def test_no_cause_is_made_up(claims):
     (claim,) = marks("pizza", claims).values()
     assert claim["mistakes"] == []
