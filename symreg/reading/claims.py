@@ -54,7 +54,13 @@ _LEVEL = re.compile(r"\s+at (?:the )?([\d.]+ ?%?)(?: significance)?(?: level)?(?
 _PLAIN = r"[-−+±]?\.?\d[\d.,]*(?:[eE][-−+]?\d+)?%?"
 _NAME = r"[^\W\d][^\s=<>≤≥,;/+]*"
 # Between two relations, the end of one claim and the start of the next, as in Sxx=568 Sxy=2840.
-_RUN_ON = re.compile(rf"([=<>≤≥] *{_PLAIN}(?: +{_PLAIN})*) +(?:and +|so +)?(?={_NAME} *{_RELATION.pattern})")
+_RUN_ON = re.compile(rf"([=<>≤≥] *{_PLAIN}(?: +{_PLAIN})*) +(?:and +)?(?={_NAME} *{_RELATION.pattern})")
+# The words that join claims, and the space between a figure and a decision.
+_LINK = re.compile(
+    r"(?<![^\s,;])(?:so|hence|thus|therefore|since|because|[∴⇒]) |(?<=\d) (?=(?:reject|accept|do not|fail|we)\b)",
+    re.I,
+)
+_NUMBERING = re.compile(r"^ *(?:\d{1,2}[.)]|\(?[a-z]\)|[-•]) +(?=[^\W\d_])", re.M)
 _WITHOUT_EQUALS = re.compile(rf"\s*([^\W\d_][^:]{{0,60}}?)(?:\s*:\s*(\S.*)|\s+(?:is\s+)?({_PLAIN})\s*)")
 
 
@@ -159,7 +165,7 @@ def _tidied(typed: str) -> str:
 def _pieces(page: str) -> Iterator[str]:
     """Commas, semicolons and line ends divide claims, unless what follows goes on with a list."""
     piece = ""
-    for line in _RUN_ON.sub(r"\1\n", page).splitlines():
+    for line in _RUN_ON.sub(r"\1\n", _LINK.sub("\n", _NUMBERING.sub("", page))).splitlines():
         for part in chain.from_iterable(
             map(_as_equations, re.findall(r"[,;]?(?:\([^()]{0,200}\)|[^,;])*", line))
         ):

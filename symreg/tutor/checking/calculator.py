@@ -23,6 +23,10 @@ _LARGEST_BITS = 5000
 _LOOK_UP_EFFORT = 60
 
 
+def is_coarse(figure: Fraction, value: Number) -> bool:
+    return abs(figure - value) * 4 > abs(value)
+
+
 @dataclass(eq=False, slots=True)
 class Step:
     key: str
@@ -133,7 +137,7 @@ class Calculator:
         )
 
     def rounded(self, value: Held, rounding: Rounding) -> Held | None:
-        """None where a figure would vanish, or a column would lose all its places: neither is honest work."""
+        """None where a figure would move by over a quarter, or a column lose all its places: neither is honest work."""
         memo = (rounding, id(value))
         if memo not in self._results:
             if isinstance(value, Column):
@@ -143,7 +147,7 @@ class Calculator:
                 self._results[memo] = self.hold(value.map(lambda cell: rounding.apply(as_fraction(cell))))
             else:
                 figure = rounding.apply(value)
-                self._results[memo] = self.hold(figure) if figure or not value else None
+                self._results[memo] = None if is_coarse(figure, value) else self.hold(figure)
         return self._results[memo]
 
     def replayed(self, step: Step, unrounded: Collection[str], done: dict[Step, Step | None]) -> Step | None:

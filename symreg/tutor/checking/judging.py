@@ -14,13 +14,13 @@ from symreg.core.numbers import Number, is_whole
 from symreg.core.sheets import Domain
 from symreg.core.work import Work
 from symreg.reading.claims import Figure
-from symreg.tutor.checking.calculator import Calculator, Held, Own, Step
+from symreg.tutor.checking.calculator import Calculator, Held, Own, Step, is_coarse
 from symreg.tutor.checking.claims import Claim, is_p_value
 from symreg.tutor.checking.findings import Cause, Finding, Manner
 from symreg.tutor.checking.habits import Habit, Rounding
 from symreg.tutor.checking.methods import Methods, Variant
 from symreg.tutor.checking.search import Search
-from symreg.tutor.checking.tracing import Trace, is_coarse
+from symreg.tutor.checking.tracing import Trace
 
 _WORST_FIRST: tuple[Mark, ...] = ("wrong", "follow_through", "convention", "rounding", "correct")
 _MOST_SET_ASIDE = 2
@@ -84,7 +84,7 @@ class Judge:
             return self._column(claim, right)
         assert not isinstance(claim.value, tuple | bool)
         if claim.value.fits(right):
-            coarse = isinstance(claim.value, Figure) and is_coarse(claim.value, right)
+            coarse = isinstance(claim.value, Figure) and is_coarse(claim.value.value, right)
             return Finding(claim, "wrong", manner="coarse") if coarse else Finding(claim, "correct")
         finding = self._traced(claim)
         earlier = self.findings.get(claim.key)

@@ -33,7 +33,7 @@ def spelled_out(answer: Answer, statement: Statement) -> Iterator[Statement]:
     else:
         yield statement
     is_statistic = find_key(name.partition("(")[0], STATISTICS)
-    if is_statistic and re.fullmatch(rf"[-−]?{_DECIMAL}", statement.against):
+    if is_statistic and re.fullmatch(rf"[-−]?{_DECIMAL}", statement.against) and statement.against != "0":
         yield Statement(_critical(answer, is_statistic), statement.against)
 
 

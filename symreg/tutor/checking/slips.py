@@ -15,7 +15,7 @@ from symreg.tutor.checking.methods import Methods, Variant
 SIGN = Alternative("slip", "sign-lost", "A sign has been lost or changed.")
 POINT = Alternative("slip", "decimal-point", "The decimal point is in the wrong place.")
 DIGITS = Alternative("slip", "digits-swapped", "Two digits have changed places.")
-ROW = Alternative("slip", "row-left-out", "One row has been left out of a total.")
+ROW = Alternative("slip", "row-left-out", "One row may have been left out of a total.")
 
 _SHIFTS = [Fraction(10) ** power for power in (1, -1, 2, -2, 3, -3)]
 _MOST_ROWS = 30

@@ -11,15 +11,14 @@ from typing import TypeVar
 
 from symreg.core.columns import Column
 from symreg.core.mistakes import Alternative
-from symreg.core.numbers import Number
 from symreg.reading.claims import Bound, Figure
 from symreg.tutor.checking import slips
-from symreg.tutor.checking.calculator import Calculator, Held, Own, Step
+from symreg.tutor.checking.calculator import Calculator, Held, Own, Step, is_coarse
 from symreg.tutor.checking.claims import Claim, is_p_value
 from symreg.tutor.checking.findings import Cause
 from symreg.tutor.checking.habits import MOST_PLACES, Habit, Habits, Rounding
 from symreg.tutor.checking.methods import Variant
-from symreg.tutor.checking.odds import Odds
+from symreg.tutor.checking.odds import Odds, beyond_chance, drops_whole_digits, ruins_a_step
 from symreg.tutor.checking.search import Search
 
 # Each line of enquiry gets this much of the calculator's effort. Once a page has taken `_THOROUGH_EFFORT`,
@@ -34,14 +33,8 @@ _ROUNDING_CHANCE, _SLIP_CHANCE = Fraction(1, 80), Fraction(1, 20)
 # Rounding is tried with a mistake that comes this near by itself: the second where rounding matters much.
 _ROUNDING_REACH, _WIDEST_REACH = 0.02, 0.2
 _TELLING_DIGITS = 3  # fewer could come from almost any slip in an earlier step
-_TELLING_GAP = 2  # in the last place: so near the right value, a short figure fits almost any mistake
-_WHOLE_DIGITS_LOST = Fraction(1, 100)  # the most that rounding 15730 to 15700 is believed to cost
 
 T = TypeVar("T")
-
-
-def is_coarse(figure: Figure, value: Number) -> bool:
-    return abs(figure.value - value) * 4 > abs(value)
 
 
 class Trace:
@@ -80,7 +73,7 @@ class Trace:
         if isinstance(value, Column):
             return isinstance(said, tuple) and self._cells_given(value) == len(self._figures)
         if isinstance(said, Figure):
-            return said.fits(value) and not is_coarse(said, value)
+            return said.fits(value) and not is_coarse(said.value, value)
         return isinstance(said, Bound) and said.fits(value)
 
     def _cells_given(self, column: Column) -> int:
@@ -103,12 +96,10 @@ class Trace:
         return None
 
     def _is_believable(self, step: Step) -> bool:
-        rounded = ((each.rounding, each.value) for each in step.story() if each.rounding)
-        if any(isinstance(value, Fraction) and how.places(value) < 0 for how, value in rounded):
-            meant = self._plain[0].value if self._plain else None
-            if isinstance(meant, Fraction) and isinstance(step.value, Fraction):
-                return abs(step.value - meant) <= _WHOLE_DIGITS_LOST * abs(meant) and step.is_consistent()
-        return step.is_consistent()
+        meant = self._plain[0].value if self._plain else None
+        short = all(figure.digits < _TELLING_DIGITS for figure in self._figures)
+        far_fetched = drops_whole_digits(step, meant) or (short and ruins_a_step(step, self._calculator))
+        return not far_fetched and step.is_consistent()
 
     @cached_property
     def _plain(self) -> list[Step]:
@@ -276,7 +267,7 @@ class Trace:
         )
         meant = self.meant()
         if isinstance(said, Figure) and said.digits < _TELLING_DIGITS and not is_count:
-            causes = _beyond_chance(causes, key, said, meant)
+            causes = beyond_chance(causes, key, said, meant)
         causes += [Cause(slip) for slip in self._slips_in_figures()]
         if causes or not isinstance(said, Figure) or said.digits < _TELLING_DIGITS:
             return causes
@@ -309,14 +300,6 @@ class Trace:
         ]
         each = [slips.in_figure(cell, [value]) for cell, value in pairs if isinstance(value, Fraction)]
         return list(dict.fromkeys(chain(*each))) if all(each) else []
-
-
-def _beyond_chance(causes: list[Cause], key: str, figure: Figure, meant: Step | None) -> list[Cause]:
-    """Of the mistakes that fit a short figure, those whose fit means something."""
-    value = meant.value if meant else None
-    if isinstance(value, Fraction) and abs(figure.value - value) <= _TELLING_GAP * figure.unit:
-        causes = [cause for cause in causes if cause.step and cause.step.value == figure.value]
-    return [cause for cause in causes if cause.variant and key in cause.variant.methods] or causes
 
 
 def _identity(value: Held) -> object:

@@ -8,7 +8,7 @@ import symreg
 from symreg.core.columns import Column
 from symreg.core.errors import Undefined
 from symreg.tutor.checking import steps
-from tests.command import run
+from tests.command import ROOT, run
 from tests.tutor.checking.problems import PROBLEMS, X, Y, marks, report, verdicts
 
 
@@ -68,6 +68,8 @@ def test_a_name_with_two_meanings(problem, claims, key):
         ("letters", "n=1.715", "param_n"),
         ("colours", "χ²(4, N=150) = 26.94; table value = 9.49; H0 is rejected", "df n chi2 critical reject"),
         ("die", "E=10, χ²(0.05, 5) = 11.07, fail to reject the null hypothesis.", "expected critical reject"),
+        ("colours", "χ² = 26.94 > 9.488 so reject H0", "chi2 critical reject"),
+        ("colours", "1. df = 4\n2. Since p < 0.05 reject H0", "df p reject"),
         ("table", "E11=22.06, E(2,3)=39.12", "expected"),
         (
             "variance",
@@ -85,6 +87,13 @@ def test_figures_as_students_write_them(problem, claims, keys):
 def test_a_figure_that_has_no_place_is_refused(claims):
     with pytest.raises(symreg.InputError):
         marks("pizza" if claims[0] != "E" else "die", claims)
+
+
+def test_no_step_is_rounded_out_of_recognition():
+    # b₁ = 0.0606 and se = 0.0042. This limit needs se = 0.01, or b₁ = 0.06 and then five times the SSE.
+    deliveries = symreg.regress("hours ~ miles + stops", data=ROOT / "examples" / "deliveries.csv")
+    marked = deliveries.check("df=7, ci_b1_high=0.08").marking.to_dict()
+    assert marked["claims"]["ci_b1_high"]["verdict"] == "wrong"
 
 
 def test_the_deciding_test_is_not_called_another_convention():
