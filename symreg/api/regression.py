@@ -29,6 +29,7 @@ from symreg.reading.lists import read_assignments
 from symreg.reading.models import EquationModel
 from symreg.reading.numbers import read_number, read_whole
 from symreg.regression.coding import write_codes
+from symreg.regression.linear.missing_keys import naming_options
 from symreg.regression.linear.solutions import Wanted, fit_linear, is_line, line_problem
 from symreg.regression.questions import Question, read_question
 from symreg.render.linear import linear
@@ -151,7 +152,7 @@ def regress(
     else:
         if start is not None:
             notes += ("The model is linear in its coefficients, so it needs no starting values.",)
-        answer = fit_linear(question, designs, wanted)
+        answer = naming_options(fit_linear(question, designs, wanted))
     return replace(answer, notes=(*notes, *answer.notes))
 
 

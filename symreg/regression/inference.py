@@ -126,6 +126,8 @@ def write_residuals(page: Page, columns: Sequence[str | Expression]) -> None:
     work = page.work
     page.section("Fitted values and residuals")
     page.worksheet(columns, "fitted residual")
+    if "fitted" in (page.find or ()) and "y_hat" not in work:
+        page.say("These are the fitted values of the rows. To predict at a new point, give --at.", "fitted")
     if work.number("SSE"):
         page.figure(
             lambda: ResidualPlot("fitted value", work.column("fitted"), work.column("residual")),

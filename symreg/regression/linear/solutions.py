@@ -37,26 +37,6 @@ _PREDICTED = (
     "pred_high",
     "y_hat_decoded",
 )
-_SUPPLIED_BY = {
-    "--at, the point to predict at (the key of ŷ in each row is fitted)": "y_hat",
-    "--at, the point to predict at": "se_mean|se_pred|(mean|pred)_(low|high)|y_hat_decoded",
-    '--both-lines and a value of y, as in --at "y=10"': "x_hat",
-    "--diagnostics": r"durbin_?watson|dw|breusch_?pagan|jarque_?bera|p_(bp|jb|lof)|(max_)?(leverage|cooks_d)|"
-    r"vif(_\w+)?|ss(pe|lf)|f_lof|skewness|kurtosis|standardized|studentized",
-    "--versus, the smaller model": "(sse|df)_reduced|ss_extra|[fp]_partial",
-    "--select": "cp|aic",
-    "--code": r"\w+_decoded",
-}
-
-
-def option_needed(key: str, answer: Answer) -> str | None:
-    """Names the option without which a linear model has no such key."""
-    name = re.sub(r"[\s-]+", "_", key.partition("[")[0].strip()).casefold()
-    for option, pattern in _SUPPLIED_BY.items():
-        if re.fullmatch(pattern, name):
-            supplied = any(re.fullmatch(pattern, each.casefold()) for each in answer.work.sheet)
-            return None if supplied else f"{key} needs {option}."
-    return None
 
 
 @dataclass(frozen=True)

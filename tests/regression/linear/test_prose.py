@@ -99,3 +99,26 @@ def test_selection_says_that_an_interaction_keeps_its_parts():
     data = {"u": [-2, -1, 1, 2] * 2, "g": list("aaaabbbb"), "y": [1, 0, 0, 1, -20, -11, 10, 21]}
     assert "keep the parts of each interaction" in said("y ~ u*g", data, select="best")
     assert "interaction" not in said("y ~ u + g", data, select="best")
+
+
+@pytest.mark.parametrize("model", [None, "y = a*x + b/x"])
+@pytest.mark.parametrize(
+    ("key", "option"),
+    [
+        ("durbin_watson", "--diagnostics"),
+        ("Durbin-Watson", "--diagnostics"),
+        ("pred_low", "--at"),
+        ("x_hat", "--both-lines"),
+        ("F_partial", "--versus"),
+        ("AIC", "--select"),
+        ("b0_decoded", "--code"),
+    ],
+)
+def test_a_key_that_needs_an_option_names_it(model, key, option):
+    with pytest.raises(symreg.InputError, match=f"{key} needs {option}"):
+        symreg.regress(model, x=X, y=Y, find=key)
+
+
+def test_y_hat_with_no_point_is_the_fitted_values():
+    assert "To predict at a new point, give --at" in said(x=X, y=Y, find="y_hat")
+    assert not symreg.regress(x=X, y=Y, check="y_hat=2.8 5.4 8 10.6 13.2").has_error
