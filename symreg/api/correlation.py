@@ -129,13 +129,10 @@ def correlate(
     chosen = _selected(frame, used)
     _require_pairs(len(chosen.rows))
     columns = [transformed(each, chosen) for each in variables]
-    if len(columns) > 2 and model is None:
-        if left_out := [name for name in frame.names if name not in used]:
-            note = f"The columns used are {listed(used)}, and not {listed(left_out, 'or')}."
-        if not rank:
-            note += (
-                f' {names[0]} is taken as the response. To choose another, give a model such as "y ~ a + b".'
-            )
+    if model is None and (left_out := [name for name in frame.names if name not in used]):
+        note += f" No model was given, so the correlation leaves out {listed(left_out)}."
+    if model is None and len(columns) > 2 and not rank:
+        note += f' {names[0]} is taken as the response. To choose another, give a model such as "y ~ a + b".'
     answer = _from_columns(dict(zip(names, columns, strict=True)), question, rank, test, method)
     return replace(answer, notes=(*filter(None, [note.strip()]), *chosen.notes))
 

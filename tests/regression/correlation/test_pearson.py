@@ -97,3 +97,7 @@ def test_columns_called_x_and_y_keep_their_letters():
     solution = symreg.correlate("x ~ y", x=[1, 2, 3], y=[5, 9, 6])
     assert solution["sum_x"] == 6
     assert "stands for" not in str(solution)
+
+
+def test_a_column_beside_x_and_y_is_said_to_be_left_out():
+    assert "leaves out z" in str(symreg.correlate(data={"x": [1, 2, 3], "y": [2, 1, 5], "z": [3, 5, 4]}))

@@ -152,4 +152,4 @@ def test_serial_numbers_are_not_a_judge():
     data = {"id": [1, 2, 3, 4], "A": [2, 1, 3, 4], "B": [1, 3, 2, 4], "C": [4, 3, 1, 2]}
     solution = symreg.correlate(data=data, rank=True)
     assert [key for key in solution if key.startswith("rho")] == ["rho[A,B]", "rho[A,C]", "rho[B,C]"]
-    assert "and not id" in str(solution)
+    assert "leaves out id" in str(solution)
