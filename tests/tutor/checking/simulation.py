@@ -1,6 +1,6 @@
 """How well simulated students are marked.
 
-python -m tests.tutor.checking.simulation --trials 960 --seed 101
+python -m tests.tutor.checking.simulation --trials 960 --seed 7411
 """
 
 import argparse
@@ -186,7 +186,7 @@ def simulate(trials, seed):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trials", type=int, default=960, help="for each row")
-    parser.add_argument("--seed", type=int, default=101)
+    parser.add_argument("--seed", type=int, default=7411)
     options = parser.parse_args()
     shares, times = simulate(options.trials, options.seed)
     for row, share in shares.items():
