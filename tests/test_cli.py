@@ -40,7 +40,9 @@ def test_data_comes_from_a_file_standard_input_or_a_word(data):
 
 
 def test_a_value_may_start_with_a_minus():
-    assert slope(run("regress", "--x", "-2 -1 0", "--y", "-1 -4 -7", "--at", "-1.5", "--format", "json")) == "-3"
+    assert (
+        slope(run("regress", "--x", "-2 -1 0", "--y", "-1 -4 -7", "--at", "-1.5", "--format", "json")) == "-3"
+    )
     assert run("pvalue", "t", "-2.5", "--df", 4).returncode == 0
 
 

@@ -37,17 +37,16 @@ WhichTest: TypeAlias = Annotated[
         "Deciding test",
         "The test that the conclusion rests on; by default the conditions choose.",
         choices=tuple(P_KEYS),
-        rare=True,
     ),
 ]
 RawValues: TypeAlias = Annotated[
     object,
-    Option("Raw values", "One value for each subject, or the file's column of them.", "LIST", rare=True),
+    Option("Raw values", "One value for each subject, or the file's column of them.", "LIST"),
 ]
 
 
 def _joining(things: str) -> Option:
-    return Option(f"Merge {things}", f'Join {things}, by name or position: "1+2, 4+5".', "GROUPS", rare=True)
+    return Option(f"Merge {things}", f'Join {things}, by name or position: "1+2, 4+5".', "GROUPS")
 
 
 def _request(alpha: object, test: Test | None, alternative: str) -> Request:
@@ -89,7 +88,7 @@ def gof(
     values: RawValues = None,
     bins: Annotated[
         object,
-        Option("Number of classes", "Cut raw values into this many equally likely classes.", "K", rare=True),
+        Option("Number of classes", "Cut raw values into this many equally likely classes.", "K"),
     ] = None,
     estimated: Annotated[
         object,
@@ -97,7 +96,6 @@ def gof(
             "Parameters estimated",
             "How many parameters behind the expected values came from these data.",
             "K",
-            rare=True,
         ),
     ] = None,
     no_pool: Annotated[
@@ -105,7 +103,7 @@ def gof(
     ] = False,
     pool: Annotated[bool, flag("Pool neighbours", "Pool neighbouring classes of stated shares too.")] = False,
     merge: Annotated[object, _joining("classes")] = None,
-    name: Annotated[object, Option("Variable", "What the classes are classes of.", "NAME", rare=True)] = None,
+    name: Annotated[object, Option("Variable", "What the classes are classes of.", "NAME")] = None,
     test: WhichTest = None,
     alpha: Alpha = "0.05",
     alternative: Alternative = "two-sided",
@@ -160,7 +158,7 @@ def independence(
     ] = None,
     names: Annotated[
         object,
-        Option("Variables", 'What the rows and the columns classify: "Shift, Result".', "NAMES", rare=True),
+        Option("Variables", 'What the rows and the columns classify: "Shift, Result".', "NAMES"),
     ] = None,
     homogeneity: Annotated[bool, flag("Homogeneity", "Each row is a separate sample.")] = False,
     merge_rows: Annotated[object, _joining("rows")] = None,
@@ -237,13 +235,11 @@ def variance(
             "SIGMA0",
         ),
     ] = None,
-    variance: Annotated[object, Option("Sample variance", "s², in place of --sd.", "S2", rare=True)] = None,
-    sigma2: Annotated[
-        object, Option("Variance under H₀", "σ₀², in place of --sigma.", "VARIANCE0", rare=True)
-    ] = None,
+    variance: Annotated[object, Option("Sample variance", "s², in place of --sd.", "S2")] = None,
+    sigma2: Annotated[object, Option("Variance under H₀", "σ₀², in place of --sigma.", "VARIANCE0")] = None,
     values: RawValues = None,
     divisor: Annotated[
-        str, Option("Divisor", "The divisor of --sd or --variance.", choices=("n-1", "n"), rare=True)
+        str, Option("Divisor", "The divisor of --sd or --variance.", choices=("n-1", "n"))
     ] = "n-1",
     alpha: Alpha = "0.05",
     alternative: Alternative = "two-sided",

@@ -42,6 +42,11 @@ from symreg.regression.linear.design import transformed
 from symreg.render.linear import linear
 
 _PLACE = re.compile(r"=?(\d+)(?:st|nd|rd|th)?=?", re.IGNORECASE)
+_ROMAN = [
+    "X" * tens + units
+    for tens in range(4)
+    for units in ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"]
+][1:]
 
 
 @command
@@ -55,21 +60,15 @@ def correlate(
     y: Annotated[
         object, Option("y values", "Scores, ranks, or the same names in another order.", "LIST")
     ] = None,
-    rank: Annotated[
-        bool, flag("Spearman's rank correlation", "Spearman's rank correlation.", rare=False)
-    ] = False,
+    rank: Annotated[bool, flag("Spearman's rank correlation", "Spearman's rank correlation.")] = False,
     table: Annotated[
         object,
-        Option(
-            "Frequency table", "A two-way frequency table: columns are x, rows are y.", "TABLE", rare=True
-        ),
+        Option("Frequency table", "A two-way frequency table: columns are x, rows are y.", "TABLE"),
     ] = None,
-    rows: Annotated[
-        object, Option("Row classes", 'The classes of y: "20-30 30-40".', "CLASSES", rare=True)
-    ] = None,
-    cols: Annotated[object, Option("Column classes", "The classes of x.", "CLASSES", rare=True)] = None,
+    rows: Annotated[object, Option("Row classes", 'The classes of y: "20-30 30-40".', "CLASSES")] = None,
+    cols: Annotated[object, Option("Column classes", "The classes of x.", "CLASSES")] = None,
     null: Annotated[
-        object, Option("Correlation under H₀", "Test Pearson's r against this value, not 0.", rare=True)
+        object, Option("Correlation under H₀", "Test Pearson's r against this value, not 0.")
     ] = None,
     test: Annotated[
         str | None,
@@ -77,7 +76,6 @@ def correlate(
             "Test of ranks",
             "With --rank: the exact test, or the t approximation.",
             choices=("exact", "t"),
-            rare=True,
         ),
     ] = None,
     method: Annotated[
@@ -86,7 +84,6 @@ def correlate(
             "Worksheet",
             "Pearson's r from deviations or from raw sums.",
             choices=("deviations", "sums"),
-            rare=True,
         ),
     ] = None,
     alpha: Alpha = "0.05",
@@ -138,11 +135,13 @@ def correlate(
 
 
 def _with_places_as_numbers(frame: Frame, used: Sequence[str]) -> Frame:
-    """1st, 2nd and 3= are ranks. Read as names in order, they would give another coefficient."""
+    """1st, 2nd, 3= and IV are ranks. Read as names in order, they would give another coefficient."""
     for name in used if len(frame.data) <= LONG else ():
         places = [_PLACE.fullmatch(cell) for cell in frame.cells(name)]
         if all(places) and any(place and place[1] != place[0] for place in places):
             frame = frame.with_list(name, [place[1] for place in places if place])
+        elif (numerals := [cell.upper() for cell in frame.cells(name)]) and {*numerals} <= {*_ROMAN}:
+            frame = frame.with_list(name, [str(_ROMAN.index(numeral) + 1) for numeral in numerals])
     return frame
 
 

@@ -110,11 +110,9 @@ def derive(
     *,
     variables: Annotated[
         object,
-        Option("Variables", "The names in an equation that are data, not parameters.", "NAMES", rare=True),
+        Option("Variables", "The names in an equation that are data, not parameters.", "NAMES"),
     ] = None,
-    notation: Annotated[
-        str, Option("Notation", "How coefficients are written.", choices=NOTATIONS, rare=True)
-    ] = "b",
+    notation: Annotated[str, Option("Notation", "How coefficients are written.", choices=NOTATIONS)] = "b",
 ) -> Derivation:
     """Prove a formula, with each line checked by SymPy.
 

@@ -20,11 +20,10 @@ class Option:
     choices: tuple[str, ...] = ()
     kind: Literal["value", "flag", "repeated", "argument", "arguments"] = "value"
     file: bool = False  # on the command line it names a file, or - for standard input
-    rare: bool = False  # folded away on the web page
 
 
-def flag(label: str, help: str, rare: bool = True) -> Option:
-    return Option(label, help, kind="flag", rare=rare)
+def flag(label: str, help: str) -> Option:
+    return Option(label, help, kind="flag")
 
 
 Alpha: TypeAlias = Annotated[
@@ -45,46 +44,36 @@ def read_level(alpha: object) -> Fraction:
 
 Alternative: TypeAlias = Annotated[
     str,
-    Option(
-        "Alternative hypothesis", "The direction of H₁.", choices=("two-sided", "less", "greater"), rare=True
-    ),
+    Option("Alternative hypothesis", "The direction of H₁.", choices=("two-sided", "less", "greater")),
 ]
 Data: TypeAlias = Annotated[
     object, Option("Data", "A file of data, or - for standard input.", "FILE", kind="argument", file=True)
 ]
 SheetName: TypeAlias = Annotated[
-    str | None, Option("Sheet", "The sheet of a workbook, by name or number.", "NAME", rare=True)
+    str | None, Option("Sheet", "The sheet of a workbook, by name or number.", "NAME")
 ]
 DecimalMark: TypeAlias = Annotated[
     str | None,
-    Option(
-        "Decimal mark", "Settles whether 4,853 has a decimal comma.", choices=("point", "comma"), rare=True
-    ),
+    Option("Decimal mark", "Settles whether 4,853 has a decimal comma.", choices=("point", "comma")),
 ]
 
 
 class Rounding(TypedDict, total=False):
     """The options of every command."""
 
-    digits: Annotated[
-        object, Option("Significant digits", "Significant digits; 4 by default.", "N", rare=True)
-    ]
-    places: Annotated[object, Option("Decimal places", "Decimal places, instead of digits.", "N", rare=True)]
-    notation: Annotated[
-        str, Option("Notation", "How coefficients are written.", choices=NOTATIONS, rare=True)
-    ]
+    digits: Annotated[object, Option("Significant digits", "Significant digits; 4 by default.", "N")]
+    places: Annotated[object, Option("Decimal places", "Decimal places, instead of digits.", "N")]
+    notation: Annotated[str, Option("Notation", "How coefficients are written.", choices=NOTATIONS)]
 
 
 class Presentation(Rounding, total=False):
     """The options of every command that solves a problem."""
 
-    find: Annotated[
-        object, Option("Find only", "Show only the steps that lead to these keys.", "KEYS", rare=True)
-    ]
+    find: Annotated[object, Option("Find only", "Show only the steps that lead to these keys.", "KEYS")]
     derive: Annotated[bool, flag("Include derivations", "Put in the derivations of the formulas used.")]
     check: Annotated[
         object,
-        Option("My answers", 'Mark your own figures: "b1=4.83, b0=-173.5", or @FILE.', "CLAIMS", rare=True),
+        Option("My answers", 'Mark your own figures: "b1=4.83, b0=-173.5", or @FILE.', "CLAIMS"),
     ]
     hint: Annotated[
         bool, flag("Hint only", "With --check: say where the first error is, but not the answer.")

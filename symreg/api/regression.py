@@ -40,21 +40,17 @@ _PATH = re.compile(r"~[\\/].*|.*\.(csv|tsv|txt|dat|md|xlsx?|ods)", re.IGNORECASE
 _MODEL = Option(
     "Model", 'A formula, "y ~ x1 + x2", or an equation, "y = a*exp(b*x)".', "MODEL", kind="argument"
 )
-_METHOD = Option(
-    "Method", "How the working is laid out.", choices=("deviations", "sums", "matrix"), rare=True
-)
+_METHOD = Option("Method", "How the working is laid out.", choices=("deviations", "sums", "matrix"))
 _SELECT = Option(
     "Choose the terms",
     "Choose among the terms, at --alpha.",
     choices=("forward", "backward", "stepwise", "best"),
-    rare=True,
 )
 _CODE = Option(
     "Coding",
     'Fit in a coded variable, "x = (year - 2007)/2", or auto to centre x.',
     "CODE",
     kind="repeated",
-    rare=True,
 )
 
 
@@ -68,14 +64,14 @@ def regress(
     at: Annotated[
         object, Option("Predict at", 'Predict at 16, at "16 20", or at "x1=3, x2=5".', "POINT")
     ] = None,
-    degree: Annotated[object, Option("Degree", "Fit a polynomial of this degree.", "K", rare=True)] = None,
+    degree: Annotated[object, Option("Degree", "Fit a polynomial of this degree.", "K")] = None,
     weights: Annotated[
         object,
-        Option("Weights", "Weights: a column, a list, or a formula such as 1/x.", "WEIGHTS", rare=True),
+        Option("Weights", "Weights: a column, a list, or a formula such as 1/x.", "WEIGHTS"),
     ] = None,
     null: Annotated[
         object,
-        Option("Hypothesised values", 'Test against a value other than 0: "b1=1".', "VALUES", rare=True),
+        Option("Hypothesised values", 'Test against a value other than 0: "b1=1".', "VALUES"),
     ] = None,
     method: Annotated[str | None, _METHOD] = None,
     both_lines: Annotated[bool, flag("Both lines", "Also find the line of x on y.")] = False,
@@ -86,13 +82,11 @@ def regress(
     select: Annotated[str | None, _SELECT] = None,
     versus: Annotated[
         object,
-        Option(
-            "Smaller model", "Test against this smaller model, by the partial F test.", "MODEL", rare=True
-        ),
+        Option("Smaller model", "Test against this smaller model, by the partial F test.", "MODEL"),
     ] = None,
     start: Annotated[
         object,
-        Option("Starting values", 'Where the fit of a curve starts: "a=500, b=1e-4".', "VALUES", rare=True),
+        Option("Starting values", 'Where the fit of a curve starts: "a=500, b=1e-4".', "VALUES"),
     ] = None,
     linearize: Annotated[
         bool, flag("Fit as a line", "Fit a curve by transforming it to a straight line.")
@@ -103,7 +97,6 @@ def regress(
             "Errors in both",
             "Deming regression, with this ratio of y's error variance to x's.",
             "RATIO",
-            rare=True,
         ),
     ] = None,
     alpha: Alpha = "0.05",

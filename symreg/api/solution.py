@@ -65,7 +65,9 @@ class Solution(Printable):
         return self.answer.place_printed_as(key) or read_key(key, self.answer.places)
 
     def _keys(self, key: str) -> list[str]:
-        """With several responses, a key that names none of them stands for all."""
+        """For --find. With several responses, a key that names none of them stands for all."""
+        if f"param_{key}" in self.answer.places:  # in y = kx^n, n is the power
+            return [f"param_{key}"]
         return [self._key(key + suffix) for suffix in ([""] if "[" in key else self.answer.works)]
 
     def value(self, key: str) -> Value:

@@ -44,25 +44,19 @@ def solve(
         object,
         Option("Regression lines", "A regression line; give it twice for both.", "EQUATION", kind="repeated"),
     ] = None,
-    x: Annotated[
-        object, Option("x values", "Data, with a letter for each missing value.", "LIST", rare=True)
-    ] = None,
-    y: Annotated[
-        object, Option("y values", "Data, with a letter for each missing value.", "LIST", rare=True)
-    ] = None,
+    x: Annotated[object, Option("x values", "Data, with a letter for each missing value.", "LIST")] = None,
+    y: Annotated[object, Option("y values", "Data, with a letter for each missing value.", "LIST")] = None,
     remove: Annotated[
         object,
-        Option(
-            "Take out", "A wrong or dropped pair, or rank difference.", '"X Y"', kind="repeated", rare=True
-        ),
+        Option("Take out", "A wrong or dropped pair, or rank difference.", '"X Y"', kind="repeated"),
     ] = None,
     add: Annotated[
         object,
-        Option("Put in", "A right or new pair, or rank difference.", '"X Y"', kind="repeated", rare=True),
+        Option("Put in", "A right or new pair, or rank difference.", '"X Y"', kind="repeated"),
     ] = None,
     code: Annotated[
         object,
-        Option("Coding", 'How x or y was coded: "x = (t - 20)/5".', "EQUATION", kind="repeated", rare=True),
+        Option("Coding", 'How x or y was coded: "x = (t - 20)/5".', "EQUATION", kind="repeated"),
     ] = None,
     letters: Annotated[
         object,
@@ -70,24 +64,17 @@ def solve(
             "Letters",
             'Other names for x and y, in that order: "t g" for Stt, Stg and Σg.',
             "LIST",
-            rare=True,
         ),
     ] = None,
-    xtx: Annotated[
-        object, Option("X'X", "The matrix X'X, with ; between its rows.", "TABLE", rare=True)
-    ] = None,
-    inverse: Annotated[
-        object, Option("Inverse of X'X", "The inverse of X'X, instead.", "TABLE", rare=True)
-    ] = None,
-    xty: Annotated[
-        object, Option("X'y", "The vector X'y. Give y'y as the key yty.", "LIST", rare=True)
-    ] = None,
+    xtx: Annotated[object, Option("X'X", "The matrix X'X, with ; between its rows.", "TABLE")] = None,
+    inverse: Annotated[object, Option("Inverse of X'X", "The inverse of X'X, instead.", "TABLE")] = None,
+    xty: Annotated[object, Option("X'y", "The vector X'y. Give y'y as the key yty.", "LIST")] = None,
     null: Annotated[
-        object, Option("Null value", 'Test against a value other than 0: "b1=1" or "rho=0.5".', rare=True)
+        object, Option("Null value", 'Test against a value other than 0: "b1=1" or "rho=0.5".')
     ] = None,
     divisor: Annotated[
         str,
-        Option("Divisor", "The divisor of variances and the covariance.", choices=("n-1", "n"), rare=True),
+        Option("Divisor", "The divisor of variances and the covariance.", choices=("n-1", "n")),
     ] = "n-1",
     alpha: Alpha = "0.05",
     alternative: Alternative = "two-sided",

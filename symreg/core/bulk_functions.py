@@ -9,7 +9,7 @@ from symreg.core.columns import reciprocal
 from symreg.core.elementary import power
 from symreg.core.functions import FUNCTIONS
 from symreg.core.numbers import Number, as_fraction, sqrt
-from symreg.core.precision import current_bits
+from symreg.core.precision import current_bits, flint_bits
 from symreg.core.progress import progress
 
 _POWERS: dict[Callable[..., Number], Fraction] = {reciprocal: Fraction(-1), sqrt: Fraction(1, 2)}
@@ -55,12 +55,12 @@ def _powers(wholes: Sequence[int], unit: Fraction, exponent: Fraction, point: in
 def _by_balls(
     name: str | None, exponent: Number | None, wholes: Sequence[int], unit: Fraction, point: int
 ) -> list[int] | None:
-    from flint import arb, ctx, fmpq
+    from flint import arb, fmpq
 
     def ball(value: Number) -> Any:
         return arb(fmpq(*as_fraction(value).as_integer_ratio()))
 
-    with ctx.workprec(current_bits() + _GUARD_BITS):
+    with flint_bits(current_bits() + _GUARD_BITS):
         step, scale, half = ball(unit), arb(2) ** point, arb(0.5)
         if name in _BASES:
             scale /= arb(_BASES[name]).log()

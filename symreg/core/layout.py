@@ -28,6 +28,8 @@ from symreg.core.maths import (
 )
 from symreg.core.numerals import constant
 
+_LIKE_FUNCTIONS = (variable("F"), variable("t"))  # F(1 − r²) would read as a look-up
+
 
 def lay_out(expression: Expression, leaf: Callable[[Expression], Math | None] = lambda _: None) -> Math:
     """`leaf` may stand in for any part. A name that it leaves alone is written as the user's own variable."""
@@ -95,7 +97,7 @@ def times(left: Math, right: Math) -> Math:
         or isinstance(after, Group)
         or isinstance(before, Root)
         or (_is(before, "number") and not _is(after, "variable", "label", "mark"))
-    ):
+    ) or (isinstance(after, Fence) and left in _LIKE_FUNCTIONS):
         between = (TIMES,)
     elif _is(before, "number") and _is(after, "label"):
         between = (SPACE,)

@@ -9,7 +9,7 @@ from mpmath import libmp
 
 from symreg.core.errors import UndefinedError
 from symreg.core.numbers import Approx, Number
-from symreg.core.precision import current_bits
+from symreg.core.precision import current_bits, flint_bits
 
 Vector: TypeAlias = Sequence[Number]
 Rows: TypeAlias = Sequence[Vector]
@@ -152,7 +152,7 @@ def _ball_inverse(matrix: Rows) -> list[list[Number]] | None:
     )
     identity = flint.arb_mat(exact**0)
     for precision, algorithm in ((bits + 80, "lu"), (4 * bits, "precond")):
-        with flint.ctx.workprec(precision):
+        with flint_bits(precision):
             balls = flint.arb_mat(exact).solve(identity, nonstop=True, algorithm=algorithm).tolist()
         if all(ball.rel_accuracy_bits() >= bits for row in balls for ball in row):
             middles = [[map(int, ball.mid().man_exp()) for ball in row] for row in balls]

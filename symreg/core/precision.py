@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from threading import RLock
 
 REPORTED_DIGITS = 20
 _GUARD_DIGITS = 30
@@ -16,6 +17,7 @@ def bits_for(digits: int) -> int:
 _USUAL_BITS = bits_for(REPORTED_DIGITS)
 _BITS = ContextVar("bits", default=_USUAL_BITS)
 current_bits = _BITS.get
+_FLINT_IN_USE = RLock()
 
 
 @contextmanager
@@ -25,3 +27,12 @@ def working_bits(bits: int) -> Iterator[None]:
         yield
     finally:
         _BITS.reset(token)
+
+
+@contextmanager
+def flint_bits(bits: int) -> Iterator[None]:
+    """FLINT has one precision for the whole process, so callers in several threads take turns at it."""
+    import flint
+
+    with _FLINT_IN_USE, flint.ctx.workprec(bits):
+        yield

@@ -31,6 +31,7 @@ _LOOSE_COMMA = r"(?<!\d),|,(?!\d)|，(?!\d{3}(?!\d))"
 _DECIMAL_OR_TWO = re.compile(r"[-+]?\d+,(?:\d\d?|\d{4,})")
 _THREES = re.compile(r"[1-9]\d\d(?:,[1-9]\d\d)+")
 _THOUSANDS = re.compile(r"[1-9]\d? 0\d\d|[1-9]\d\d 000")
+_MIXED = re.compile(r"(?<![\d./])[1-9]\d{0,9} (\d{1,9})/(\d{1,9})")
 _NAME_AHEAD = r"(?=[^=,;\n]{1,80}=)(?!\d+(?:\.\d+)?\s)"
 
 
@@ -119,13 +120,16 @@ def read_items(values: object, what: str) -> list[str]:
 
 def refuse_doubtful_commas(values: object, what: str, decimal: str | None) -> None:
     """Where a comma or a space could as well be inside a number as between two."""
-    if not isinstance(values, str) or not re.search(r"\d,\d|\d 0\d\d", values):
+    if not isinstance(values, str) or not re.search(r"\d,\d|\d 0\d\d|\d \d+/", values):
         return
     items = read_items(values, what)
 
     def refuse(text: str, advice: str) -> NoReturn:
         raise InputError(f"{what}: {quoted(text)} could be one number or several. {advice}")
 
+    for mixed in _MIXED.finditer(values):
+        if int(mixed[1]) < int(mixed[2]):
+            refuse(mixed[0], "Write a mixed number as a decimal, or put commas between the numbers.")
     if decimal != "comma" and re.search(r"\d,\s+[-+\d]", values):
         for item in filter(_DECIMAL_OR_TWO.fullmatch, items):
             refuse(item, "Put a space after each comma that separates, or give --decimal comma.")

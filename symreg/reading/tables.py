@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
+from math import gcd
 
 from symreg.core.errors import InputError
 from symreg.reading.cells import counts_up, is_total, is_word
@@ -170,6 +171,11 @@ def read_count_table(table: object, sheet: str | None = None, decimal: str | Non
     first = [row[0] or 0 for row in margins.counts]
     if columns and not labelled and len(first) + len(columns) > 4 and first == sorted(set(first)):
         notes.append(f"{columns[0]} is read as counts. If it labels the rows, leave its heading empty.")
+    top = [count or 0 for count in margins.counts[0]] if rows and not grid.header and len(counts) > 2 else []
+    if rows and len(top) > 2 and top == sorted(set(top)) and (top[-1] - top[0] < len(top) or gcd(*top) >= 5):
+        notes.append(
+            f"The row {rows[0]} is read as counts. If it heads the columns, leave its first cell empty."
+        )
     row_name, _, column_name = (grid.header[0] if grid.header and labelled else "").partition("\\")
     return CountTable(
         tuple(tuple(count or 0 for count in row) for row in margins.counts),

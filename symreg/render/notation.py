@@ -56,6 +56,8 @@ def _lettered(symbols: set[Math]) -> dict[Math, Math]:
     renamed = {} if _A in symbols else {"0": (_A, _ALPHA)}
     if {*estimates, *parameters} <= {"0", "1"} and not symbols & {_B, _BETA}:
         renamed["1"] = (_B, _BETA)
+    if _ALPHA in symbols:  # it is the significance level, so the parameters stay β₀ and β₁
+        parameters = {}
     return {
         found[index]: letter
         for index, letters in renamed.items()

@@ -70,3 +70,9 @@ def test_a_comma_that_may_separate_is_asked_about():
 def test_labels_and_assignments():
     assert read_items('Light blue, "red, dark", [0, 10)', "it") == ["Light blue", "red, dark", "[0, 10)"]
     assert read_assignments("a=2,426.5, b = 1e-4 c=3", "it") == [("a", "2,426.5"), ("b", "1e-4"), ("c", "3")]
+
+
+def test_a_mixed_number_is_asked_about():
+    with pytest.raises(InputError, match="'2 1/2' could be one number or several"):
+        read_numbers("2 1/2 3 1/2", "--x")
+    assert read_numbers("2, 1/2, 1/4 3/4", "--x") == [2, 0.5, 0.25, 0.75]

@@ -89,3 +89,9 @@ def test_matrix():
     assert read_matrix("20 −9.5; 1/2 527", "--xtx") == [[20, -9.5], [0.5, 527]]
     with pytest.raises(InputError, match="--xtx, row 2, item 1: 'q' is not a number"):
         read_matrix("1 2; q 3", "--xtx")
+
+
+@pytest.mark.parametrize(("top", "doubtful"), [("10 20 40", True), ("4 5 6", True), ("9 14 22", False)])
+def test_a_first_row_that_may_be_a_heading_is_pointed_out(top, doubtful):
+    notes = read_count_table(f"Treatment {top}; A 5 9 12; B 8 7 3").notes
+    assert any("The row Treatment is read as counts" in note for note in notes) == doubtful

@@ -17,7 +17,7 @@ def test_no_coefficient_is_left_in_the_old_notation(kind):
 
 @pytest.mark.parametrize(
     ("notation", "intercept", "hypothesis"),
-    [("b", "b₀ = ȳ − b₁x̄", "β₁ = 0"), ("beta", "β̂₀ = ȳ − β̂₁x̄", "β₁ = 0"), ("ab", "a = ȳ − bx̄", "β = 0")],
+    [("b", "b₀ = ȳ − b₁x̄", "β₁ = 0"), ("beta", "β̂₀ = ȳ − β̂₁x̄", "β₁ = 0"), ("ab", "a = ȳ − bx̄", "β₁ = 0")],
 )
 def test_estimates_and_parameters_change_together(notation, intercept, hypothesis):
     written = symreg.regress(x=X, y=Y, notation=notation).render()

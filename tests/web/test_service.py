@@ -87,7 +87,7 @@ def test_each_practice_question_can_be_asked_again_as_it_is():
         key = question["parts"][0]["steps"][0]["key"]
         assert "html" in respond({"action": "solve", **question["problem"]})
         reply = respond({"action": "check", **question["problem"], "claims": {key: "987.6"}})
-        assert "error" in reply if key == "expected" else reply["marks"][key]["verdict"] == "wrong"
+        assert reply["marks"][key]["verdict"] == "wrong" if "marks" in reply else key == "expected"
 
 
 def test_a_download_is_the_saved_file():

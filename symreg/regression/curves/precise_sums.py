@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import combinations_with_replacement
-from threading import Lock
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,7 +11,7 @@ from symreg.core.columns import Column
 from symreg.core.errors import InputError
 from symreg.core.long_columns import scaled_column
 from symreg.core.numbers import Number, approximate, as_fraction
-from symreg.core.precision import current_bits, working_bits
+from symreg.core.precision import current_bits, flint_bits, working_bits
 from symreg.core.progress import progress
 from symreg.regression.correlation.groups import exact_groups
 from symreg.regression.curves.calculus import FUNCTIONS, Calculus
@@ -24,7 +23,6 @@ _BLOCK = 2000  # rows of J held at once
 _NOISE_BITS = 16
 GUARD_BITS = 96  # carried beyond the engine's precision
 # FLINT has one precision for the whole process, so callers in several threads take turns at it.
-_FLINT_IN_USE = Lock()
 
 
 class Sums:
@@ -88,7 +86,7 @@ class LongSums(Sums):
 
         self._flint, self._calculus, self._problem = flint, calculus, problem
         self._height = flint.arb(height)
-        with _FLINT_IN_USE, flint.ctx.workprec(context.prec):
+        with flint_bits(context.prec):
             super().__init__(calculus, problem, context)
 
     @cached_property
@@ -144,7 +142,7 @@ class LongSums(Sums):
 
     def products(self, theta: Sequence[Real]) -> Real:
         flint, size, rows = self._flint, len(theta) + 1, range(len(self._y))
-        with _FLINT_IN_USE, flint.ctx.workprec(self._context.prec):
+        with flint_bits(self._context.prec):
             balls, sums = list(map(flint.arb, theta)), flint.arb_mat(size, size)
             sums[size - 1, size - 1] = self._within
             for first in progress(rows[::_BLOCK], "Refining"):

@@ -35,13 +35,10 @@ RESIDUAL = Sheet(
 # A spreadsheet prints this even for one predictor, so it says nothing about the sign of r.
 MULTIPLE_R = Sheet(define("multiple_r", '"multiple" ~ R', "size of the correlation", "sqrt(r2)", Domain.UNIT))
 
-BACKWARD_PREDICTION = Sheet(
-    define("y0", "y_0", "value of y to predict at", reported=False),
-    define("x_hat", "x̂", "predicted value of x", "a_xy + b_xy*y0", centred="mean_x + b_xy*(y0 - mean_y)"),
-)
-
 AT_A_POINT = Sheet(
-    regression.LINE_PREDICTION, regression.prediction_intervals().without("t_critical"), BACKWARD_PREDICTION
+    regression.LINE_PREDICTION,
+    regression.prediction_intervals().without("t_critical"),
+    regression.OTHER_PREDICTION,
 )
 
 _ANY_MODEL = (
@@ -155,7 +152,7 @@ def _decoding(question: Question, predicting: bool, backwards: bool) -> Sheet:
                     reported=False,
                 )
             ),
-            BACKWARD_PREDICTION.only("y0").using({"y0": codes["y"].of("y0_decoded")}),
+            regression.OTHER_PREDICTION.only("y0").using({"y0": codes["y"].of("y0_decoded")}),
         ]
     if backwards and "x" in codes:
         symbol = maths('"predicted" ~ {x}', x=codes["x"].original)
@@ -182,7 +179,7 @@ def line_system(question: Question, keys: Collection[str]) -> System:
         Sheet() if question.null_r else r_test.only("p", "r_critical"),
         correlation.PROBABLE_ERROR,
         prediction,
-        BACKWARD_PREDICTION if backwards else Sheet(),
+        regression.OTHER_PREDICTION if backwards else Sheet(),
         _decoding(question, bool(prediction), backwards),
         _extras(question, keys, RESIDUAL),
     )

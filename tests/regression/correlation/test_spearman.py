@@ -135,7 +135,12 @@ def test_three_judges():
 
 
 @pytest.mark.parametrize(
-    ("x", "places"), [("2nd 3rd 1st 4th 5th", [2, 3, 1, 4, 5]), ("1 2= =2 4 5", [1, 2, 2, 4, 5])]
+    ("x", "places"),
+    [
+        ("2nd 3rd 1st 4th 5th", [2, 3, 1, 4, 5]),
+        ("1 2= =2 4 5", [1, 2, 2, 4, 5]),
+        ("II III I IV V", [2, 3, 1, 4, 5]),
+    ],
 )
 def test_places_are_ranks_and_not_names_in_order(x, places):
     solution = symreg.correlate(x=x, y="2nd 1st 4th 5th 3rd", rank=True)
