@@ -107,7 +107,15 @@ def _deliver(result: Printable, format: str | None, output: str | None, plot: st
         result.show(format or "text")
 
 
+def _tune_for_a_short_run() -> None:
+    """Collecting cycles among imported modules, and starting BLAS threads, would only cost time."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
 def _command(name: str) -> click.Command:
+    _tune_for_a_short_run()
     function = function_of(name)
     options = options_of(function)
     arguments = {key: option for key, (option, _) in options.items() if option.kind.startswith("argument")}
@@ -199,10 +207,6 @@ def benchmark(part: str, scale: float, rounds: int, only: str, nist: Path | None
 
 def main() -> None:
     """Exit status: 0 done, 1 the marking found an error, 2 bad input."""
-    # In a short run, collecting cycles among imported modules, and starting BLAS threads, only cost time.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         sys.exit(symreg(prog_name="symreg", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:

@@ -226,7 +226,9 @@ def gram(columns: Sequence[Wholes]) -> Array:
     A few values near 0 would cost every row a further limb, so their rows are put right afterwards.
     """
     rough, dropped, small = zip(*(column.coarse() for column in columns), strict=True)
-    rows = np.unique(np.concatenate(small))
+    rows = (
+        np.unique(np.concatenate(small)) if any(map(len, small)) else small[0]
+    )  # `unique` has a slow import
     if not len(rows) or len(rows) * _RARE > columns[0].length:
         return _gram(columns)
     shifts = np.array(dropped, object)

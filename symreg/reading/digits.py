@@ -53,6 +53,7 @@ def _whole(values: Array, used: Array) -> Array:
 def read_digits(cells: Array) -> Digits:
     """`cells` are fixed-width bytes. A cell is plain only if `numbers.figure_of` would read it in the same way."""
     characters = np.ascontiguousarray(cells.view(np.uint8).reshape(len(cells), cells.itemsize).T)
+    characters = characters[: max(1, np.count_nonzero(characters.any(axis=1)))]
     values = characters - np.uint8(ord("0"))
     digit, point, comma = values < 10, characters == ord("."), characters == ord(",")
     minus, letter = characters == ord("-"), (characters | 32) == ord("e")

@@ -1,6 +1,5 @@
 """Long columns of text. numpy cuts the lines into cells, and only unusual cells are read one by one."""
 
-import warnings
 from bisect import bisect_right
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
@@ -14,7 +13,8 @@ import numpy as np
 from symreg.core.columns import Column
 from symreg.core.limbs import Array
 from symreg.core.progress import progress
-from symreg.reading.dialects import SPACES, split_rows, with_plain_line_ends
+from symreg.reading.cutting import WIDEST, columns_of
+from symreg.reading.dialects import split_rows, with_plain_line_ends
 from symreg.reading.digits import COMMA, MARKS, POINT, TWO_WAYS, Digits, exact_column, read_digits
 from symreg.reading.fields import Category, Field
 from symreg.reading.layouts import Layout, is_comment
@@ -22,15 +22,14 @@ from symreg.reading.long_fields import CodedField, as_rows, coded, spread, taken
 from symreg.reading.pages import Middle, record_end
 from symreg.reading.rows import Row, tidied
 
-_BLOCK = 1 << 21  # characters cut up at once
+_BLOCK = 1 << 22  # characters cut up at once
 _FEW_LINES = 2000
-_WIDEST = 40  # bytes; a column of longer cells is held as Python's own
 
 
 def piece_of(cells: Sequence[str]) -> Array:
     """Some rows of one column, as UTF-8."""
     encoded = [cell.encode(errors="replace").replace(b"\0", b"?") for cell in cells]
-    return np.array(encoded, object if max(map(len, encoded), default=0) > _WIDEST else bytes)
+    return np.array(encoded, object if max(map(len, encoded), default=0) > WIDEST else bytes)
 
 
 def _text(cell: bytes) -> str:
@@ -118,61 +117,6 @@ def _blocks(middle: Middle) -> Iterator[tuple[int, int]]:
         start = end
 
 
-def _loaded(text: str, lines: list[str], dialect: str, sizes: list[int]) -> list[Array] | None:
-    """Each column of a block, or None if a line is irregular. `sizes` grows to fit the longest cells."""
-    while True:
-        kinds = np.dtype([("", object if size > _WIDEST else f"S{size}") for size in sizes])
-        try:
-            with warnings.catch_warnings(action="ignore"):  # that a block of blank lines has no data
-                table = np.loadtxt(
-                    lines,
-                    kinds,
-                    comments=None,
-                    delimiter=None if dialect == SPACES else dialect,
-                    quotechar='"',
-                    ndmin=1,
-                )
-        except ValueError:
-            return None
-        pieces = []
-        for place, name in enumerate(kinds.names or ()):
-            cells = table[name]
-            if cells.dtype == object:
-                pieces.append(np.array([cell.encode("latin-1") for cell in cells.tolist()], object))
-                continue
-            cells = cells.copy()
-            if (longest := _longest(cells)) == sizes[place]:
-                sizes[place] += 16
-                break
-            pieces.append(np.strings.strip(cells) if " " in text and dialect != SPACES else cells)
-            pieces[-1] = pieces[-1].astype(f"S{max(longest, 1)}")
-        else:
-            return pieces
-
-
-def _longest(cells: Array) -> int:
-    """`cells` are a whole number of 8 bytes wide."""
-    words = cells.view(np.uint64).reshape(len(cells), cells.itemsize // 8)
-    return len(np.array([np.bitwise_or.reduce(word) for word in words.T]).tobytes().rstrip(b"\0"))
-
-
-def _suits_numpy(text: str, dialect: str) -> bool:
-    """False for what `split_rows` would read differently: comments, rules, and quotes in odd places."""
-    if "#" in text and ("\n# " in text or text.startswith("# ")):
-        return False
-    if dialect in (SPACES, "|") and any(sign in text for sign in ("---", "===", "**", "─", "│")):
-        return False
-    if dialect == SPACES and not text.isascii():
-        return False
-    if '"' not in text:
-        return True
-    characters = np.frombuffer(text.encode(), np.uint8)
-    quote = characters == ord('"')
-    inner = ~(quote | (characters == ord(dialect)) | (characters == ord("\n")))
-    padded = dialect != SPACES and " " in text and f'{dialect} "' in text
-    return not padded and not np.any(quote[1:-1] & inner[:-2] & inner[2:])
-
-
 class Cutter:
     """Cuts the middle of a text into columns, between the first rows and the last that its layout has."""
 
@@ -184,7 +128,7 @@ class Cutter:
         self.comments: list[Row] = []
         head = [row for row in layout.body if row.line < middle.first_line]
         self._add_rows(head)
-        self._sizes = [min(first.itemsize // 8 * 8 + 8, _WIDEST) for (first,) in self._columns]
+        self._sizes = [min(first.itemsize // 8 * 8 + 8, WIDEST) for (first,) in self._columns]
         line = middle.first_line
         for start, end in progress(list(_blocks(middle)), "Reading"):
             line = self._add_text(with_plain_line_ends(middle.text[start:end]), line)
@@ -206,18 +150,16 @@ class Cutter:
         """Returns the number of the next line."""
         dialect, width = self._layout.dialect, self._layout.width
         assert dialect
-        # numpy copies Latin-1 characters to bytes unchanged, so these arrive as UTF-8.
-        lines = (text if text.isascii() else text.encode().decode("latin-1")).split("\n")
-        pieces = _loaded(text, lines, dialect, self._sizes) if _suits_numpy(text, dialect) else None
-        numbers = np.arange(len(lines) - 1)
-        if pieces is not None and len(pieces[0]) != len(numbers):
-            numbers = np.flatnonzero([bool(line.strip()) for line in lines])
+        pieces, count = columns_of(text, dialect, self._sizes)
+        numbers = np.arange(count)
+        if pieces is not None and len(pieces[0]) != count:
+            numbers = np.flatnonzero([bool(line.strip(" \t")) for line in text.split("\n")])
         if pieces is not None and len(pieces[0]) == len(numbers):  # else there are line breaks inside quotes
             if not (pieces[0] != b"").all():
                 filled = np.any([piece != b"" for piece in pieces], axis=0)
                 pieces, numbers = [piece[filled] for piece in pieces], numbers[filled]
             self._add(pieces, numbers + first_line)
-        elif len(lines) > _FEW_LINES and (half := record_end(text, 0, len(text) // 2, "\n")) < len(text):
+        elif count > _FEW_LINES and (half := record_end(text, 0, len(text) // 2, "\n")) < len(text):
             # A few irregular lines must not slow the many round them.
             self._add_text(text[half:], self._add_text(text[:half], first_line))
         else:
@@ -226,4 +168,4 @@ class Cutter:
             rows = [row for row in rows if not is_comment(row, width)]
             self.short_lines += self._layout.short_lines(rows)
             self._add_rows(rows)
-        return first_line + len(lines) - 1
+        return first_line + count

@@ -20,7 +20,7 @@ _CODES: dict[Ink, str] = {
 }  # fmt: skip
 _NARROWEST, _WIDEST = 40, 100
 # Latin, Greek and mathematics need no table of widths, and importing one takes a tenth of a run.
-_OTHER_SCRIPTS = re.compile(r"[^ -~¡-¬®-\u03ffᴀ-ỿ‐-‧′⁰-ₜ←-⋿⎡-⎦─-●ⱼ✓✗]")
+_OTHER_SCRIPTS = re.compile(r"[^\0 -~¡-¬®-\u03ffᴀ-ỿ‐-‧′⁰-ₜ←-⋿⎡-⎦─-●ⱼ✓✗]")
 _GLUE = "\0"  # a space at which a line may not end; `harmless` keeps it out of users' text
 
 
