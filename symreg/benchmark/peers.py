@@ -3,6 +3,7 @@
 import json
 import shutil
 import sys
+import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -72,7 +73,11 @@ def _whole_process(work: str, frame: Any, rounds: int) -> Iterator[Row]:
 
 
 def _race(work: str, peer: str, ours: Callable[[], Any], theirs: Callable[[], Any], rounds: int) -> Row:
-    return _row(work, peer, *best_of(rounds, lambda: call(ours), lambda: call(theirs)))
+    def settled(run: Callable[[], Any]) -> Timed[Any]:
+        time.sleep(0.15)  # the other's BLAS threads spin for a moment after their work
+        return call(run)
+
+    return _row(work, peer, *best_of(rounds, partial(settled, ours), partial(settled, theirs)))
 
 
 def _read(solution: symreg.Solution, patterns: tuple[str, ...], size: int) -> list[list[float]]:

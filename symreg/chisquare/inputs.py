@@ -38,7 +38,9 @@ class Lists:
 def holds_columns(data: object) -> bool:
     """Whether this is a file or a frame, as against counts written out."""
     if isinstance(data, str):
-        return not all(is_number(item) or is_dash(item) for item in read_items(data, "the data"))
+        opening = data[:1000].rpartition("\n")[0]  # a long table's headings settle it at once
+        items = (item for part in filter(None, [opening, data]) for item in read_items(part, "the data"))
+        return not all(is_number(item) or is_dash(item) for item in items)
     if isinstance(data, Mapping):
         return any(isinstance(column, Sized) and not isinstance(column, str) for column in data.values())
     return is_file(data) or hasattr(data, "columns")

@@ -131,12 +131,12 @@ def cross_products(columns: Sequence[Column], weights: Column | None = None) -> 
     """The symmetric matrix of Σw·u·v over every pair of columns: X'WX."""
     pairs = [(i, j) for i in range(len(columns)) for j in range(i + 1)]
     if columns and len(columns[0]) > LONG:
-        from symreg.core.polynomial_columns import as_long, long_totals
+        from symreg.core.polynomial_columns import as_long, long_dots
 
         long = [as_long(column) for column in columns]
         shared = None if weights is None else as_long(weights)
         left = long if shared is None else [column * shared for column in long]
-        totals = long_totals([left[i] * long[j] for i, j in pairs])
+        totals = long_dots([(left[i], long[j]) for i, j in pairs])
     else:
         weighted = columns if weights is None else [column * weights for column in columns]
         totals = [weighted[i]._dot(columns[j]) for i, j in pairs]

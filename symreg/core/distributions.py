@@ -69,15 +69,26 @@ def upper_point(family: Family, area: Number, *df: Number) -> Number:
     return sqrt(_point(degrees, 2 * min(right, 1 - right), current_bits())) * sign(_HALF - right)
 
 
+def _rough_point(degrees: Degrees, right: Fraction) -> Fraction:
+    """Paulson's: the cube root of χ²/df is nearly normal, and F is the ratio of two such."""
+    z = 4.91 * (float(1 - right) ** 0.14 - float(right) ** 0.14)
+    top, bottom = (*(2 / (9 * float(each)) for each in degrees), 0.0)[:2]
+    square, middle = (1 - bottom) ** 2 - z * z * bottom, (1 - top) * (1 - bottom)
+    spread = max(0, (1 - top) ** 2 * bottom + square * top)
+    root = (middle + z * math.sqrt(spread)) / square if square > 0.05 else 1
+    return Fraction(max(root, 0.1) ** 3) * (degrees[0] if len(degrees) == 1 else 1)
+
+
 @lru_cache(maxsize=1024)
 def _point(degrees: Degrees, right: Fraction, bits: int) -> Number:
     """Newton's method on log area against log x, which is concave, so it converges from any start.
 
     Each precision starts from the answer at half as many bits.
     """
-    x = degrees[0] if len(degrees) == 1 else Fraction(1)
     if bits > _SEARCH_BITS:
         x = as_fraction(_point(degrees, right, max(_SEARCH_BITS, bits // 2 + 16)))
+    else:
+        x = _rough_point(degrees, right)
     with working_bits(bits + 32):
         while True:
             lower, upper, slope = _tails(degrees, x)

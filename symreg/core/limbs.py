@@ -7,9 +7,11 @@ Each integer is cut into signed limbs of at most 21 bits. The product of two lim
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from functools import cache, cached_property
 from itertools import count, pairwise
+from threading import Lock
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -29,6 +31,9 @@ _NO_ROWS = np.empty(0, np.intp)
 _RARE = 8  # rows are summed apart only if they are fewer than one in this many
 
 COARSE_BITS = 3 * RADIX_BITS - 2  # what three limbs hold
+
+_LONG_FOR_THREADS = 50_000  # rows; below this, finding the thread pools costs more than it saves
+_BLAS_IN_USE = Lock()  # its number of threads belongs to the whole process
 
 _serials = count()
 
@@ -221,15 +226,29 @@ def carry_up(digits: Array) -> None:
 
 
 def gram(columns: Sequence[Wholes]) -> Array:
-    """Σu·v for every pair of columns.
+    """Σu·v for every pair of columns."""
+    with _one_blas_thread() if columns[0].length > _LONG_FOR_THREADS else nullcontext():
+        return _corrected_gram(columns)
 
-    A few values near 0 would cost every row a further limb, so their rows are put right afterwards.
-    """
+
+@cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+@contextmanager
+def _one_blas_thread() -> Iterator[None]:
+    """Blocks this small cost more to share among threads than to multiply, and far more on a busy machine."""
+    with _BLAS_IN_USE, _thread_pools().limit(limits=1, user_api="blas"):
+        yield
+
+
+def _corrected_gram(columns: Sequence[Wholes]) -> Array:
+    """A few values near 0 would cost every row a further limb, so their rows are put right afterwards."""
     rough, dropped, small = zip(*(column.coarse() for column in columns), strict=True)
-    rows = (
-        np.unique(np.concatenate(small)) if any(map(len, small)) else small[0]
-    )  # `unique` has a slow import
-    if not len(rows) or len(rows) * _RARE > columns[0].length:
+    if not any(map(len, small)) or len(rows := np.unique(np.concatenate(small))) * _RARE > columns[0].length:
         return _gram(columns)
     shifts = np.array(dropped, object)
     elsewhere = _gram(rough) - _gram([column.take(rows) for column in rough])
@@ -244,14 +263,16 @@ def _gram(columns: Sequence[Wholes]) -> Array:
     size = int(ends[-1])
     blocks = min(max(_CACHED_BLOCKS // size, 4), 16)
     step = blocks * _BLOCK
+    spare_bits = max(0, RADIX_BITS - 1 - max(column.bound.bit_length() for column in columns))
+    at_once = _BLOCK << 2 * spare_bits  # more products of narrow limbs fit a double
     limbs = np.empty((size, min(length, step) + 8))  # padded, or its rows would collide in the cache
     recent, exact = np.zeros((size, size), np.int64), np.zeros((size, size), object)
     for chunk, first in enumerate(progress(range(0, length, step), "Summing"), 1):
         width = min(step, length - first)
         for column, start in zip(columns, starts, strict=True):
             column.cut(slice(first, first + width), limbs[start : start + column.depth, :width])
-        for left in range(0, width, _BLOCK):
-            block = limbs[:, left : min(left + _BLOCK, width)]
+        for left in range(0, width, at_once):
+            block = limbs[:, left : min(left + at_once, width)]
             recent += (block @ block.T).astype(np.int64)
         if chunk % (_BLOCKS_PER_CARRY // blocks) == 0 or first + width == length:
             exact += recent.astype(object)

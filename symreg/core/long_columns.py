@@ -9,7 +9,7 @@ from symreg.core.columns import LONG, SHORT_DECIMAL, Column, exact_floats
 from symreg.core.limbs import COARSE_BITS, Array, Binary, Listed, Scaled
 from symreg.core.polynomial_columns import LongColumn, listed_column
 
-_PIECE = 1 << 15  # rows checked at once, which stay in cache
+_PIECE = 1 << 16  # rows checked at once, which stay in cache
 _FIRST_FEW = 8
 _SAMPLE = 64
 _EXACT_TENS = 22  # the largest power of ten that a double holds exactly

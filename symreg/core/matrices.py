@@ -150,11 +150,15 @@ def _ball_inverse(matrix: Rows) -> list[list[Number]] | None:
     exact = flint.fmpq_mat(
         [[flint.fmpq(e.numerator, e.denominator) for e in row if isinstance(e, Fraction)] for row in matrix]
     )
-    identity = flint.arb_mat(exact**0)
+    identity, symmetric, places = flint.arb_mat(exact**0), exact == exact.transpose(), range(len(matrix))
     for precision, algorithm in ((bits + 80, "lu"), (4 * bits, "precond")):
         with flint_bits(precision):
             balls = flint.arb_mat(exact).solve(identity, nonstop=True, algorithm=algorithm).tolist()
-        if all(ball.rel_accuracy_bits() >= bits for row in balls for ball in row):
-            middles = [[map(int, ball.mid().man_exp()) for ball in row] for row in balls]
-            return [[Approx(libmp.from_man_exp(*middle, bits, "n")) for middle in row] for row in middles]
+        needed = {(i, j): balls[i][j] for i in places for j in places if j <= i or not symmetric}
+        if all(ball.rel_accuracy_bits() >= bits for ball in needed.values()):
+            found = {
+                place: Approx(libmp.from_man_exp(*map(int, ball.mid().man_exp()), bits, "n"))
+                for place, ball in needed.items()
+            }
+            return [[found[(i, j) if (i, j) in found else (j, i)] for j in places] for i in places]
     return None

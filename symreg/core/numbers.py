@@ -211,7 +211,10 @@ def approximate(value: Number | int) -> Approx:
     """The value at the working precision. Whatever is computed from it is marked inexact."""
     if isinstance(value, Irrational):
         return value.approximate()
-    return Approx(libmp.from_rational(value.numerator, value.denominator, current_bits(), "n"))
+    top, bottom = value.numerator, value.denominator
+    if bottom & (bottom - 1):
+        return Approx(libmp.from_rational(top, bottom, current_bits(), "n"))
+    return Approx(libmp.from_man_exp(top, 1 - bottom.bit_length(), current_bits(), "n"))  # needs no division
 
 
 def is_exact(value: Number) -> bool:

@@ -148,6 +148,14 @@ class LongColumn(Column):
         sizes = (approximate(factor * _bound(term)).magnitude for term, factor in self._terms.items())
         return max(sizes, default=0)
 
+    @cached_property
+    def _plain(self) -> tuple[Monomial, int, int] | None:
+        """The only term, and the top and bottom of its factor."""
+        match list(self._terms.items()):
+            case [(term, Fraction() as factor)]:
+                return term, factor.numerator, factor.denominator
+        return None
+
     def _single(self) -> LongColumn:
         stored, unit = self._collapsed
         return LongColumn({(stored,): unit}, self._length)
@@ -248,7 +256,16 @@ class LongColumn(Column):
         return LongColumn(terms, self._length)
 
 
-def long_totals(columns: Sequence[LongColumn]) -> list[Number]:
-    """Every column's total, from one pass over the rows."""
-    totals = _totals((term for column in columns for term in column._terms), len(columns[0]))
-    return [column._total(totals) for column in columns]
+def long_dots(pairs: Sequence[tuple[LongColumn, LongColumn]]) -> list[Number]:
+    """Σu·v for each pair, from one pass over the rows."""
+    if not all(column._plain for pair in pairs for column in pair):
+        products = [left * right for left, right in pairs]
+        totals = _totals((term for column in products for term in column._terms), len(products[0]))
+        return [column._total(totals) for column in products]
+    # Columns as they were read need no multiplying out, which counts when there are hundreds of pairs.
+    plain = [(a, b) for left, right in pairs if (a := left._plain) and (b := right._plain)]
+    terms = [_merged(a[0], b[0]) for a, b in plain]
+    totals = _totals(terms, len(pairs[0][0]))
+    return [
+        Fraction(totals[term] * a[1] * b[1], a[2] * b[2]) for term, (a, b) in zip(terms, plain, strict=True)
+    ]

@@ -42,7 +42,7 @@ class Dataset:
     def cell(self, place: int, row: int) -> str:
         """Without converting a long column for the sake of one cell."""
         column = self.columns[place]
-        if isinstance(column, Field) or len(self) <= LONG:
+        if isinstance(column, Field) or len(self) <= LONG or getattr(column, "dtype", None) == "float64":
             return self.field(place).cell(row)
         return cell_of(getattr(column, "iloc", column)[row], self.names[place])
 

@@ -111,7 +111,7 @@ class NumberField(Field):
     @cached_property
     def _not_finite(self) -> Array:
         with np.errstate(all="ignore"):
-            if self._values.dtype.kind != "f" or np.isfinite(self._values.sum()):
+            if self._values.dtype.kind != "f" or np.isfinite(self._values @ self._values):
                 return np.empty(0, np.intp)
         return np.flatnonzero(~np.isfinite(self._values))
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from symreg.core.expressions import Expression, formula
 from symreg.core.markup import maths
@@ -128,6 +129,7 @@ def model_fit(centred: bool) -> Sheet:
     return Sheet(sheet, uncentred).using({"df": "n - k", "df_total": "n"})
 
 
+@lru_cache(maxsize=512)
 def inflation(key: str, index: str) -> Sheet:
     """One coefficient's variance inflation factor."""
     return Sheet(
@@ -162,6 +164,7 @@ def interval(name: str, centre: str, error: str, tail: Tail, meaning: str) -> Sh
     )
 
 
+@lru_cache(maxsize=512)
 def inference(
     key: str, symbol: str | Math, error: str | Expression | None, tail: Tail = "two", null: bool = False
 ) -> Sheet:
