@@ -20,7 +20,7 @@ from symreg.api.options import (
 )
 from symreg.core.answers import Answer
 from symreg.core.errors import InputError
-from symreg.core.expressions import names_in
+from symreg.core.expressions import Expression, names_in
 from symreg.core.numbers import Number
 from symreg.core.page import Page
 from symreg.core.significance import TAIL_OF_ALTERNATIVE
@@ -28,9 +28,11 @@ from symreg.reading.frames import Frame, frame_of_lists, read_frame
 from symreg.reading.lists import read_assignments
 from symreg.reading.models import EquationModel
 from symreg.reading.numbers import read_number, read_whole
-from symreg.regression.coding import write_codes
+from symreg.regression.coding import used_by, write_codes
 from symreg.regression.linear.missing_keys import naming_options
+from symreg.regression.linear.prediction import way_back_piece
 from symreg.regression.linear.solutions import Wanted, fit_linear, is_line, line_problem
+from symreg.regression.pieces import as_piece, assembled
 from symreg.regression.questions import Question, read_question
 from symreg.render.linear import linear
 
@@ -139,6 +141,7 @@ def regress(
         from symreg.regression.deming import fit_deming
 
         answer = fit_deming(line_problem(question, designs[0], wanted), read_number(deming, "--deming"))
+        answer = answer if at is None else _taken_back(answer, designs[0].response, question)
     elif linearize or not designs:
         _refuse(linear_only, "--linearize" if linearize else "a curve that is not linear in its parameters")
         answer = _curve(question, wanted, start, linearize)
@@ -146,6 +149,8 @@ def regress(
         if start is not None:
             notes += ("The model is linear in its coefficients, so it needs no starting values.",)
         answer = naming_options(fit_linear(question, designs, wanted))
+    if question.codes and (null is not None or tail != "two"):
+        notes += ("The hypotheses are about the coefficients in the coded variables, not the original ones.",)
     return replace(answer, notes=(*notes, *answer.notes))
 
 
@@ -174,6 +179,13 @@ def _refuse(options: Mapping[str, object], clash: str) -> None:
 
 def _values(typed: object, what: str) -> dict[str, Number]:
     return {name: read_number(value, f"{what} {name}") for name, value in read_assignments(typed, what)}
+
+
+def _taken_back(answer: Answer, response: Expression, question: Question) -> Answer:
+    """With its prediction of a coded or transformed response given in the original units too."""
+    if (back := way_back_piece(response, used_by(question.codes, response, ()))) is None:
+        return answer
+    return replace(assembled(answer.title, [as_piece(answer), back]), notes=answer.notes)
 
 
 def _curve(question: Question, wanted: Wanted, start: object, linearize: bool) -> Answer:
@@ -212,4 +224,5 @@ def _curve(question: Question, wanted: Wanted, start: object, linearize: bool) -
             point.write_coded(page)
         answer.write(page)
 
-    return replace(answer, write=write) if question.codes else answer
+    whole = replace(answer, write=write) if question.codes else answer
+    return _taken_back(whole, model.response, question) if point else whole

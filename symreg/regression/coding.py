@@ -36,6 +36,7 @@ class Code:
     unit: Number
     letter: str  # the coded variable as it is printed, such as u
     label: str  # the original one as the question names it, where its column is only called x
+    turned: bool = False  # typed for x but of the response, as in "x ~ y", or the reverse
 
     @classmethod
     def unchanged(cls, coded: str, name: str) -> "Code":
@@ -44,7 +45,8 @@ class Code:
     @property
     def symbol(self) -> Math:
         """The original variable. One whose letter now means something else is written as a capital."""
-        taken = self.label in {self.letter, *{"x", "y"} - {self.coded}} and self.written != Name(self.letter)
+        other = "y" if (self.coded == "x") != self.turned else "x"
+        taken = self.label in (self.letter, other) and self.written != Name(self.letter)
         return variable(self.label.upper() if taken else self.label)
 
     def laid_out(self, expression: Expression, hatted: bool = False) -> Math:
@@ -122,6 +124,18 @@ def both(codes: Mapping[str, Code], x: str = "x", y: str = "y") -> tuple[Code, C
     """The codes of x and of y. A variable that has none keeps its name."""
     roles = {code.coded: code for code in codes.values()}
     return roles.get("x") or Code.unchanged("x", x), roles.get("y") or Code.unchanged("y", y)
+
+
+def used_by(codes: Mapping[str, Code], response: Expression, predictors: Collection[str]) -> dict[str, Code]:
+    """The codes of one model. Which is of x and which of y is for the model to say, not their letters."""
+    roles = dict.fromkeys(predictors, "x") | dict.fromkeys(names_in(response), "y")
+    return {
+        letter: code
+        if code.coded == roles[letter]
+        else replace(code, coded=roles[letter], turned=not code.turned)
+        for letter, code in codes.items()
+        if letter in roles
+    }
 
 
 def _scaled(expression: Expression, top: Number, bottom: Number = Fraction(1)) -> Expression:

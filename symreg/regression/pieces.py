@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from symreg.core.answers import Answer
 from symreg.core.page import Page
@@ -19,6 +20,13 @@ class Piece:
     known: Mapping[str, Given] = field(default_factory=dict)
     based_on: str | None = None  # the last piece to name a p-value decides
     derivations: tuple[str, ...] = ()
+
+
+def as_piece(answer: Answer) -> Piece:
+    """A finished answer, so that more can be put after it."""
+    work = answer.work
+    known = {key: partial(work.__getitem__, key) for key in work.sheet if key in work}
+    return Piece(answer.write, work.sheet, work.given, known, answer.based_on, answer.derivations)
 
 
 def assembled(title: str, pieces: Sequence[Piece]) -> Answer:

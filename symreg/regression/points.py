@@ -37,6 +37,16 @@ class NewPoint:
         }
 
     @property
+    def uncoded(self) -> "NewPoint":
+        """The same point, by the names of the data's own columns."""
+        return NewPoint(
+            {
+                each.code.original if each.code else name: replace(each, code=None)
+                for name, each in self.settings.items()
+            }
+        )
+
+    @property
     def within_ranges(self) -> bool:
         ranges = ((each.value, each.column.extremes()) for each in self.settings.values() if each.column)
         return all(isinstance(value, str) or low <= value <= high for value, (low, high) in ranges)

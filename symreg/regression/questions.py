@@ -76,7 +76,8 @@ class Question:
         same = [design for design in self.designs(model) if design.response == full.response]
         if not same:
             raise InputError(
-                "--versus needs a model with the same response that is linear in its coefficients."
+                "--versus needs a model that is linear in its coefficients, with the same response. "
+                'The response may be left out, as in "~ x".'
             )
         return same[0]
 
@@ -92,7 +93,12 @@ class Question:
                     "--at gives one variable two values. For this model, give one point at a time."
                 )
             if len(names) == 1 and "x" in values and "x" not in self.data.numbers:
-                values[asked[0]] = values["x"]
+                values[asked[0]] = values.pop("x")
+            originals = [code.original for name, code in self.codes.items() if name in names]
+            if idle := values.keys() - {*asked, *names, *originals, *self.codes, *self.predictors}:
+                raise InputError(
+                    f"--at gives {min(idle)}, which is not a predictor in this model. Leave it out."
+                )
         else:
             one_level = len(names) == len(self.predictors) == 1 and names[0] in self.data.categories
             items = [str(typed)] if one_level else read_items(typed, "--at")

@@ -51,7 +51,7 @@ def codes_piece(codes: Mapping[str, Code], data: Selection, originals: Mapping[s
     """The opening of a coded solution: each code, and its values beside the original ones."""
     sheet, given = Sheet(), dict[str, Given]()
     for letter, code in codes.items():
-        pair = (f"{code.coded}_original", code.symbol), (f"{code.coded}_coded", variable(letter))
+        pair = (f"{letter}_original", code.symbol), (f"{letter}_coded", variable(letter))
         sheet = Sheet(sheet, *(define(key, symbol, "column of data", reported=False) for key, symbol in pair))
         given |= {pair[0][0]: originals[letter], pair[1][0]: data.numbers[letter]}
 
@@ -61,6 +61,23 @@ def codes_piece(codes: Mapping[str, Code], data: Selection, originals: Mapping[s
         page.worksheet(list(sheet), "", untotalled=list(sheet))
 
     return Piece(write, sheet, given)
+
+
+def origin_piece(design: Design, codes: Mapping[str, Code], model: str) -> Piece:
+    """Only an intercept, or a level for each group, can take up a shift of origin."""
+    shifted = any(
+        code.origin for code in coding.used_by(codes, design.response, design.predictor_names).values()
+    )
+
+    def write(page: Page) -> None:
+        if shifted and not design.centred and not design.category_names:
+            page.caution(
+                "The {model} has no intercept and --code moves the origin, so it is not the same model as it "
+                "would be in the original variables.",
+                model=model,
+            )
+
+    return Piece(write)
 
 
 def decoded_line(codes: Mapping[str, Code], x_name: str, y_name: str, both_lines: bool) -> Piece:

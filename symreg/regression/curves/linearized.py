@@ -35,6 +35,10 @@ from symreg.regression.inference import digits_to_predict, fitted_equation
 from symreg.regression.simple import LineProblem, write_normal_equations
 
 _FORMS = "y = a*exp(b*x), y = a*b^x, y = a*x^b, y = a + b/x, y = 1/(a + b*x) and y = a*x/(b + x)"
+_NO_TESTS = (
+    "This method has no tests of the curve's parameters, so --alpha and --alternative do not affect the fit. "
+    "For such tests, leave out --linearize."
+)
 _SUMS = {"sum_x": "x", "sum_y": "y", "sum_x2": "x^2", "sum_xy": "x*y", "sum_y2": "y^2"}
 
 
@@ -66,6 +70,7 @@ def fit_linearized(problem: CurveProblem) -> Answer:
         lambda page: _write(page, problem, line),
         None,
         ("simple",),
+        notes=(_NO_TESTS,) * (problem.tail != "two" or problem.alpha != LineProblem.alpha),
     )
 
 

@@ -1,16 +1,16 @@
 """More than one prediction: --at with several points, or with a value of y for the line of x on y."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
+from symreg.core.blocks import Equation
 from symreg.core.errors import InputError
-from symreg.core.expressions import Name, names_in
+from symreg.core.expressions import Name, names_in, substitute
 from symreg.core.markup import maths
 from symreg.core.numerals import constant
-from symreg.core.page import Page
+from symreg.core.page import ALWAYS, Page
 from symreg.core.sheets import Quantity, Sheet, define
-from symreg.core.work import Work
 from symreg.reading.lists import read_assignments, read_items, refuse_doubtful_commas
 from symreg.reading.names import meant
 from symreg.reading.numbers import is_number
@@ -18,7 +18,7 @@ from symreg.regression.coding import both
 from symreg.regression.formulas import OTHER_PREDICTION
 from symreg.regression.inference import predicted, write_extrapolation
 from symreg.regression.linear.design import Design
-from symreg.regression.pieces import Piece
+from symreg.regression.pieces import Piece, assembled
 from symreg.regression.questions import Question
 
 _MOST_POINTS = 30
@@ -63,7 +63,7 @@ def split_points(question: Question, design: Design, typed: object) -> tuple[lis
         raise InputError(f"--at takes at most {_MOST_POINTS} points, since each is worked in full.")
     response = names_in(design.response)[0]
     own = question.codes[response].label if response in question.codes else response
-    names = [*question.predictors, own, *["y"] * ("y" not in question.predictors)]
+    names = [*question.predictors, own, *["y"] * ("y" not in (*question.predictors, *question.data.numbers))]
     forward, backward = list[object](), list[object]()
     for point in points:
         if isinstance(point, Mapping):
@@ -76,24 +76,46 @@ def split_points(question: Question, design: Design, typed: object) -> tuple[lis
     return forward, backward
 
 
-def further_piece(
-    number: int, work: Work, writers: Sequence[Callable[[Page], None]], keys: Sequence[str]
-) -> Piece:
-    """A prediction that is written from its own `work`. Its keys end in _2, _3 and so on."""
-    suffix = f"_{number}"
-    own = [key for key in keys if key in work]
-
-    def write(page: Page) -> None:
-        for writer in writers:
-            writer(page.on(work, suffix))
+def further_piece(number: int, fit: Sequence[Piece], prediction: Sequence[Piece]) -> Piece:
+    """A later prediction from the same fit. Its keys end in _2, _3 and so on, but it is written as the first is."""
+    work, suffix, where = assembled("", [*fit, *prediction]).work, f"_{number}", f"at point {number}"
+    starts = [key for piece in prediction for key in piece.sheet]
+    # Where every x is the same, ŷ is the mean and so does not follow from the point.
+    own = work.sheet.following_from([*starts, *["y_hat"] * ("x_hat" not in starts)])
+    names = {key: Name(key + suffix) for key in work.sheet if key in own}
 
     def numbered(first: Quantity) -> Quantity:
-        where = f"at point {number}"
-        symbol = maths(f'{{first}} ~ "{where}"', first=maths(first.symbol or ""))
-        return define(first.key + suffix, symbol, f"{first.meaning} {where}")
+        return replace(
+            first,
+            key=first.key + suffix,
+            symbol=first.symbol and maths(f'{{first}} ~ "{where}"', first=maths(first.symbol)),
+            meaning=f"{first.meaning} {where}",
+            formula=first.formula and substitute(first.formula, names),
+            routes={name: substitute(route, names) for name, route in first.routes.items()},
+        )
 
-    sheet = Sheet(*(numbered(work.sheet[key]) for key in own))
-    return Piece(write, sheet, {key + suffix: partial(work.__getitem__, key) for key in own})
+    def write(page: Page) -> None:
+        # A bare key, as in --find y_hat, asks for every point.
+        asked = page.find and [key for key in names if key in page.find or key + suffix in page.find]
+        if asked == []:
+            return
+        alone = Page(work, page.style, asked)
+        for piece in prediction:
+            piece.write(alone)
+        for section in alone.sections:
+            page.section(section.title)
+            for block in section.blocks:
+                if isinstance(block, Equation) and block.key in names:
+                    block = replace(block, key=f"{block.key}{suffix}")
+                page.add(block, ALWAYS)
+
+    values = {key: partial(work.__getitem__, key) for key in names if key in work}
+    return Piece(
+        write,
+        Sheet(*(numbered(work.sheet[key]) for key in names)),
+        {key + suffix: value for key, value in values.items() if key in work.given},
+        {key + suffix: value for key, value in values.items()},
+    )
 
 
 def x_from_y_piece(question: Question, design: Design, typed: object) -> Piece:

@@ -48,8 +48,9 @@ def prediction_piece(problem: LinearProblem, point: NewPoint, weighting: Express
     wanted: dict[str, tuple[Math, Variable]] = {
         f"{key}_0": (naming.symbols[key], each) for each, key in naming.keys.items()
     }
-    if weighting and set(names_in(weighting)) <= set(design.numeric_names):
-        if value_at(weighting, values) <= 0:
+    numeric = {name: value for name, value in point.uncoded.values.items() if not isinstance(value, str)}
+    if weighting and set(names_in(weighting)) <= numeric.keys():
+        if value_at(weighting, numeric) <= 0:
             raise InputError("--weights is not more than 0 at the point given by --at. Choose another point.")
         wanted["w_0"] = maths("w_0"), weighting
     for key, (symbol, each) in wanted.items():
@@ -57,7 +58,7 @@ def prediction_piece(problem: LinearProblem, point: NewPoint, weighting: Express
             quantities.append(define(key, symbol, "value to predict at", reported=False))
             given[key] = value_at(each, values)
         else:
-            sheet, stated_values = point.worked(key, symbol, each)
+            sheet, stated_values = (point.uncoded if key == "w_0" else point).worked(key, symbol, each)
             quantities.append(sheet)
             given |= stated_values
     terms = problem.combination("_0")
@@ -180,7 +181,7 @@ def way_back_piece(response: Expression, codes: Mapping[str, Code]) -> Piece | N
             "pred": "prediction interval for a single new value of",
         }
         for interval, kind in kinds.items():
-            if page.wants("") and (limits := taken_back(page.work, interval)):
+            if spread and page.wants("") and (limits := taken_back(page.work, interval)):
                 low, high = map(inference.telling_apart(page, *limits).number, limits)
                 page.conclude(
                     "Taken back in the same way, the {level} {kind} {y} is $({low}, {high})$.",

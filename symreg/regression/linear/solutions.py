@@ -15,6 +15,7 @@ from symreg.reading.keys import read_key
 from symreg.reading.lists import read_assignments
 from symreg.reading.numbers import read_number
 from symreg.regression import simple, trends
+from symreg.regression.coding import Code, used_by
 from symreg.regression.inference import write_prediction_intervals
 from symreg.regression.linear.design import Design, value_at
 from symreg.regression.linear.further_points import further_piece, split_points, x_from_y_piece
@@ -26,17 +27,6 @@ from symreg.regression.pieces import Piece, assembled
 from symreg.regression.points import NewPoint
 from symreg.regression.questions import Question
 from symreg.render.linear import linear
-
-_PREDICTED = (
-    "y_hat",
-    "se_mean",
-    "mean_low",
-    "mean_high",
-    "se_pred",
-    "pred_low",
-    "pred_high",
-    "y_hat_decoded",
-)
 
 
 @dataclass(frozen=True)
@@ -82,6 +72,16 @@ def _nulls(typed: object, design: Design) -> dict[str, Fraction]:
         named.get(name) or read_key(name, keys): read_number(value, f"--null {name}")
         for name, value in read_assignments(typed, "--null")
     }
+
+
+def _nulls_after_selection(typed: object, every: Design, chosen: Design) -> dict[str, Fraction]:
+    """--null is about the model as typed, and --select numbers the coefficients that it keeps afresh."""
+    typed_as = {each.key: each.regressor for each in Naming(every).coefficients}
+    kept_as = {each.regressor: each.key for each in Naming(chosen).coefficients}
+    nulls = {typed_as[key]: value for key, value in _nulls(typed, every).items()}
+    if not nulls.keys() <= kept_as.keys():
+        raise InputError("--null tests a term that --select drops from the model. Leave out one of the two.")
+    return {kept_as[regressor]: value for regressor, value in nulls.items()}
 
 
 def _point(question: Question, design: Design, wanted: Wanted) -> NewPoint | None:
@@ -136,11 +136,11 @@ def _line(question: Question, design: Design, wanted: Wanted) -> list[Piece]:
     return [replace(piece, given=given), Piece(write, sheet, stated)]
 
 
-def _decoding(question: Question, design: Design, wanted: Wanted, as_line: bool) -> Piece:
+def _decoding(codes: Mapping[str, Code], design: Design, wanted: Wanted, as_line: bool) -> Piece:
     match (design.regressors[-1].numeric_part, design.response):
         case Name(x), Name(y) if as_line:
-            return trends.decoded_line(question.codes, x, y, wanted.both_lines)
-    return trends.decoding_piece(design, question.codes)
+            return trends.decoded_line(codes, x, y, wanted.both_lines)
+    return trends.decoding_piece(design, codes)
 
 
 def _general(question: Question, design: Design, wanted: Wanted) -> list[Piece]:
@@ -153,7 +153,7 @@ def _general(question: Question, design: Design, wanted: Wanted) -> list[Piece]:
             "--method deviations needs an intercept and at most two other terms. Use sums or matrix."
         )
     problem = LinearProblem(design, wanted.alpha, wanted.tail, _nulls(wanted.null, design), wanted.method)
-    point, weighting = _point(question, design, wanted), None if question.codes else question.weighting
+    point, weighting = _point(question, design, wanted), question.weighting
     return [model_piece(problem), *([] if point is None else [prediction_piece(problem, point, weighting)])]
 
 
@@ -166,14 +166,15 @@ def _as_formula(design: Design) -> Design:
 
 
 def _answer(question: Question, design: Design, wanted: Wanted) -> Answer:
-    opening = (
-        [trends.codes_piece(question.codes, question.data, question.originals)] if question.codes else []
-    )
+    codes = used_by(question.codes, design.response, design.predictor_names)
+    opening = [trends.codes_piece(codes, question.data, question.originals)] if codes else []
     if wanted.select:
         from symreg.regression.linear.selection import selected
 
-        design, working = selected(design, wanted.select, wanted.alpha)
+        every, (design, working) = design, selected(design, wanted.select, wanted.alpha)
         opening.append(working)
+        codes = used_by(codes, design.response, design.predictor_names)
+        wanted = replace(wanted, null=_nulls_after_selection(wanted.null, every, design) or None)
     if wanted.both_lines and design.curve is not None and is_line(formula := _as_formula(design)):
         legend = "In the working, $a$ is written $b_0$ and $b$ is written $b_1$."
         opening.append(Piece(lambda page: page.say(legend, ALWAYS)))
@@ -187,21 +188,21 @@ def _answer(question: Question, design: Design, wanted: Wanted) -> Answer:
             "add --both-lines, which fits the line of x on y."
         )
     fit = fitted(question, design, replace(wanted, at=points[0] if points else None))
-    decoding = [_decoding(question, design, wanted, as_line)] if question.codes else []
-    back = list(filter(None, [way_back_piece(design.response, question.codes) if points else None]))
+    decoding = [_decoding(codes, design, wanted, as_line)] if codes else []
+    back = list(filter(None, [way_back_piece(design.response, codes) if points else None]))
     pieces = [*opening, fit[0], *decoding, *fit[1:], *back]
     for number, point in enumerate(points[1:], 2):
-        again = [*fitted(question, design, replace(wanted, at=point)), *back]
-        work = assembled("", again).work
-        pieces.append(further_piece(number, work, [piece.write for piece in again[1:]], _PREDICTED))
+        again = fitted(question, design, replace(wanted, at=point))
+        pieces.append(further_piece(number, again[:1], [*again[1:], *back]))
     for number, value in enumerate(responses, 1):
-        piece = x_from_y_piece(question, design, value)
-        work = assembled("", [fit[0], *decoding, piece]).work
-        pieces.append(piece if number == 1 else further_piece(number, work, [piece.write], ["x_hat"]))
+        piece = x_from_y_piece(replace(question, codes=codes), design, value)
+        pieces.append(piece if number == 1 else further_piece(number, [fit[0], *decoding], [piece]))
+    pieces.insert(1, trends.origin_piece(design, codes, "model"))
     if wanted.versus is not None:
         from symreg.regression.linear.comparison import comparison_piece
 
-        pieces.append(comparison_piece(design, question.smaller_design(wanted.versus, design)))
+        smaller = question.smaller_design(wanted.versus, design)
+        pieces += [comparison_piece(design, smaller), trends.origin_piece(smaller, codes, "smaller model")]
     if wanted.diagnostics:
         from symreg.regression.linear.residual_analysis import diagnostics_piece
 
