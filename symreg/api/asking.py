@@ -8,7 +8,7 @@ from symreg.api.solution import Solution
 from symreg.core.blocks import Equation, Prose
 from symreg.core.columns import Column
 from symreg.core.markup import maths, text
-from symreg.core.maths import Atom, Text
+from symreg.core.maths import Text
 from symreg.core.page import Page
 from symreg.tutor.checking import DECISION, steps
 
@@ -47,10 +47,8 @@ def boxes(solution: Solution) -> dict[str, Box]:
         )
         near = (each.key for each in (*listed[index:], *reversed(listed[:index])))
         home = next((homes[line] for line in chain([key], users, near) if line in homes), (0, ()))
-        symbol: Text = (step.symbol,)
-        if step.symbol == Atom(key, "label"):
-            written = work.sheet[key].symbol
-            symbol = (maths(written),) if written else ()
+        written = step.symbol or work.sheet[key].symbol
+        symbol: Text = (maths(written),) if written else ()
         value = work[key]
         meaning = step.meaning + step.key.removeprefix(key).replace("[", " [")
         found.append(Box(step.key, symbol, meaning, len(value) if isinstance(value, Column) else 1, home))
@@ -65,6 +63,8 @@ def boxes(solution: Solution) -> dict[str, Box]:
 
 def formula_hint(solution: Solution, key: str) -> Prose:
     """The formula without its numbers, for when there is no mistake to name."""
+    if f"{key}_unpooled" in solution and isinstance(solution.value(key), Column):
+        return Prose(("Hint: add up these frequencies within each pooled class.",))
     if key in _HINTS:
         return Prose(text(_HINTS[key]))
     work, own_key = solution.answer.places[key]

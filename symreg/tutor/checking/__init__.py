@@ -16,7 +16,7 @@ from symreg.core.answers import Answer
 from symreg.core.blocks import Block, Document, Equation, Mark, Prose, Section, Verdict
 from symreg.core.equations import inline
 from symreg.core.markup import text
-from symreg.core.maths import Atom, Math, Text
+from symreg.core.maths import SPACE, Atom, Math, Row, Text
 from symreg.core.mistakes import Alternative
 from symreg.core.numerals import Numeral, Style
 from symreg.core.page import Page
@@ -28,7 +28,7 @@ from symreg.tutor.checking.explaining import Explanation
 from symreg.tutor.checking.findings import Finding
 from symreg.tutor.checking.judging import Judge
 from symreg.tutor.checking.methods import Methods
-from symreg.tutor.checking.working import label, named
+from symreg.tutor.checking.working import label, named, own_symbol
 
 __all__ = ["DECISION", "Marked", "Marking", "Step", "mark", "steps"]
 
@@ -106,7 +106,7 @@ def mark(answer: Answer, claims: object, style: Style, hint: bool = False) -> Ma
     judged: dict[str, tuple[Finding, Judge]] = {}
     for work in dict.fromkeys(claim.work for claim in said):
         here = [claim for claim in said if claim.work is work]
-        judge = Judge(work, (claim for claim in here if claim.key != DECISION))
+        judge = Judge(work, (claim for claim in here if claim.key != DECISION), style)
         judged |= {each.claim.name: (as_decided(each, answer.based_on), judge) for each in judge.marked()}
         for claim in here:
             if claim.key == DECISION and answer.based_on:
@@ -155,8 +155,10 @@ def _marked(finding: Finding, judge: Judge, style: Style, first: bool, hint: boo
 
 
 def _label(claim: Claim, methods: Methods) -> Math:
-    """With several responses, only the name tells which one is meant."""
-    return Atom(claim.name, "label") if "[" in claim.name else label(methods, claim.key)
+    """With several responses, the name tells which one is meant."""
+    name = label(methods, claim.key)
+    response = re.search(r"\[.*\]", claim.name)
+    return Row((name, SPACE, Atom(response[0], "label"))) if response else name
 
 
 def _heading(claim: Claim, methods: Methods) -> Text:
@@ -175,7 +177,7 @@ class Step:
     """Something that a student may write down. `key` is the name to give its figure under."""
 
     key: str
-    symbol: Math
+    symbol: Math | None  # None where it has none of its own
     meaning: str
     column: bool
 
@@ -197,6 +199,6 @@ def steps(answer: Answer, style: Style) -> list[Step]:
                 stated = key in work.given and key not in found_out and methods.role(key) == "fixed"
                 if not stated and not (methods.is_long and methods.is_column(key)):
                     found.append(
-                        Step(key + suffix, label(methods, key), quantity.meaning, methods.is_column(key))
+                        Step(key + suffix, own_symbol(methods, key), quantity.meaning, methods.is_column(key))
                     )
     return found

@@ -11,6 +11,7 @@ from symreg.core.columns import Column
 from symreg.core.errors import Undefined
 from symreg.core.expressions import Name
 from symreg.core.numbers import Number, is_whole
+from symreg.core.numerals import Style
 from symreg.core.sheets import Domain
 from symreg.core.work import Work
 from symreg.reading.claims import Figure
@@ -30,7 +31,8 @@ _WIDEST_RATIO = 10**9
 class Judge:
     """Marks the claims on one piece of work, each in the light of those that it may rest on."""
 
-    def __init__(self, work: Work, claims: Iterable[Claim]) -> None:
+    def __init__(self, work: Work, claims: Iterable[Claim], style: Style) -> None:
+        self._style = style
         self.methods = Methods(work)
         self.calculator = Calculator(self.methods)
         self.findings: dict[str, Finding] = {}  # of each key's first claim
@@ -84,7 +86,11 @@ class Judge:
             return self._column(claim, right)
         assert not isinstance(claim.value, tuple | bool)
         if claim.value.fits(right):
-            coarse = isinstance(claim.value, Figure) and is_coarse(claim.value.value, right)
+            figure = claim.value.value if isinstance(claim.value, Figure) else None
+            # A figure that is rounded as --digits or --places asks is not too rough.
+            coarse = (
+                figure is not None and is_coarse(figure, right) and figure != self._style.numeral(right).value
+            )
             return Finding(claim, "wrong", manner="coarse") if coarse else Finding(claim, "correct")
         finding = self._traced(claim)
         earlier = self.findings.get(claim.key)

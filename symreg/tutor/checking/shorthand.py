@@ -7,6 +7,7 @@ from dataclasses import replace
 from symreg.core.answers import Answer
 from symreg.core.columns import Column
 from symreg.core.errors import InputError
+from symreg.core.numbers import Number
 from symreg.reading.claims import Statement, read_figure
 from symreg.reading.keys import find_key
 
@@ -22,6 +23,7 @@ _LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 
 
 def spelled_out(answer: Answer, statement: Statement) -> Iterator[Statement]:
+    statement = _signed(answer, statement)
     name = statement.name.translate(_LOWERED)
     if not statement.bound and not find_key(statement.name, answer.places):
         for form in (_test, _prediction, _point_and_slope, _cell):
@@ -35,6 +37,21 @@ def spelled_out(answer: Answer, statement: Statement) -> Iterator[Statement]:
     is_statistic = find_key(name.partition("(")[0], STATISTICS)
     if is_statistic and re.fullmatch(rf"[-−]?{_DECIMAL}", statement.against) and statement.against != "0":
         yield Statement(_critical(answer, is_statistic), statement.against)
+
+
+def _signed(answer: Answer, statement: Statement) -> Statement:
+    """|t| = 3.2 says nothing of the sign, so it is t with the right one."""
+    found = re.fullmatch(r"\|(.+)\|", statement.name)
+    place = find_key(found[1], answer.places) if found and not statement.bound else None
+    if not found or not place:
+        return statement
+    work, key = answer.places[place]
+    value, said = work[key], statement.said
+    if read_figure(said, statement.name).value < 0:
+        raise InputError(f"{statement.name} is never negative. Give the figure as {found[1]}, with its sign.")
+    if isinstance(value, Number) and value < 0:
+        said = "-" + said.removeprefix("+")
+    return replace(statement, name=found[1], said=said)
 
 
 def _critical(answer: Answer, statistic: str) -> str:

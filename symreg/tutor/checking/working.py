@@ -41,8 +41,8 @@ class _AsWritten(Style):
         return in_full if in_full.exact else Style().numeral(value, extra)
 
 
-def label(methods: Methods, key: str) -> Math:
-    """A key's symbol, or the key itself where the symbol would not tell it from another."""
+def own_symbol(methods: Methods, key: str) -> Math | None:
+    """A key's symbol, unless it has none that would tell it from another."""
     key = key.removesuffix(PROPER)
     symbol = methods.quantities[key].symbol
     if key.startswith("#"):
@@ -52,8 +52,22 @@ def label(methods: Methods, key: str) -> Math:
     if symbol is None or (
         key != "p" and any(methods.is_column(each) == methods.is_column(key) for each in alike)
     ):
-        return _qualified(methods, key) or Atom(key, "label")
+        return _qualified(methods, key)
     return maths(symbol)
+
+
+def label(methods: Methods, key: str) -> Math:
+    """What stands before a figure: a symbol, a key that is a plain word, or else the meaning."""
+    if symbol := own_symbol(methods, key):
+        return symbol
+    quantity = methods.quantities[key.removesuffix(PROPER)]
+    if quantity.key.isalpha():
+        return Atom(quantity.key, "label")
+    if quantity.meaning == "critical value" and quantity.formula:  # each test has one
+        return symbolic(methods.work.sheet, quantity.formula)
+    if quantity.meaning == "p-value" and quantity.inputs:
+        return maths("p({statistic})", statistic=label(methods, quantity.inputs[0]))
+    return Atom(quantity.meaning, "label")
 
 
 def _qualified(methods: Methods, key: str) -> Math | None:
@@ -68,9 +82,9 @@ def _qualified(methods: Methods, key: str) -> Math | None:
 
 def named(methods: Methods, key: str, article: str = "") -> Text:
     """As `label`, but in words where the quantity has no symbol of its own."""
-    name, quantity = label(methods, key), methods.quantities[key.removesuffix(PROPER)]
-    if name != Atom(quantity.key, "label"):
-        return (name,)
+    if symbol := own_symbol(methods, key):
+        return (symbol,)
+    quantity = methods.quantities[key.removesuffix(PROPER)]
     return (article + ("terms" if quantity.key == "term" else quantity.meaning),)
 
 
