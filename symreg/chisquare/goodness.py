@@ -1,6 +1,7 @@
 """Goodness of fit, whatever gives the classes their probabilities."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cache
@@ -63,6 +64,7 @@ class Model:
     notes: Sequence[str] = ()
     finding: Text = ()
     counts_given: bool = False  # the question states the expected frequencies themselves
+    with_divisor_n: Callable[[], "Model"] | None = None  # the same fit, where it estimates a variance
 
 
 @dataclass(frozen=True)
@@ -152,10 +154,21 @@ def goodness_of_fit(
             share=constant(shares[0]) if isinstance(shares[0], Fraction) else text("$H_0$ says"),
         )
         model = replace(model, alternative=one_sided, finding=())
+
+    def rivals() -> Iterator[Rival]:
+        if pooling.groups:
+            yield from _other_poolings(plan.work)
+        if model.with_divisor_n and plan.test != "exact":
+            with suppress(InputError):
+                other = goodness_of_fit(
+                    model.with_divisor_n(), replace(request, test=plan.test), pool, merges
+                )
+                yield "estimating σ with the divisor n", other.work, plan.based_on
+
     return Answer(
         "Chi-square test of goodness of fit",
         plan.work,
-        lambda page: _write(page, model, plan, pooling, labels),
+        lambda page: _write(page, model, plan, pooling, labels, rivals()),
         plan.based_on,
         ("pearson", "df", *plan.topics),
         tuple(model.notes),
@@ -211,7 +224,9 @@ def _other_poolings(work: Work) -> list[Rival]:
     return rivals
 
 
-def _write(page: Page, model: Model, plan: Plan, pooling: _Pooling, labels: Sequence[str]) -> None:
+def _write(
+    page: Page, model: Model, plan: Plan, pooling: _Pooling, labels: Sequence[str], rivals: Iterable[Rival]
+) -> None:
     cells = Cells(model.sample.name or "Class", labels, list(map(_place, labels)))
     write_hypotheses(page, model.null, model.alternative)
     if model.write:
@@ -224,7 +239,6 @@ def _write(page: Page, model: Model, plan: Plan, pooling: _Pooling, labels: Sequ
     page.section("Degrees of freedom")
     _write_df(page, model, bool(pooling.groups))
     write_tests(page, plan, cells)
-    rivals = _other_poolings(plan.work) if pooling.groups else []
     write_conclusion(page, plan, cells, model.finding or model.alternative, rivals)
 
 

@@ -1,12 +1,15 @@
 """Which null hypothesis a goodness-of-fit question has."""
 
 from dataclasses import replace
+from functools import partial
 
 from symreg.chisquare.goodness import Model
 from symreg.chisquare.inputs import Lists, by_class, sample_of, sample_of_subjects
 from symreg.chisquare.shares import equal_shares, stated_shares
 from symreg.core.errors import InputError
 from symreg.reading.classes import are_classes, read_classes
+
+_MOST_REFITTED = 10_000  # beyond this the two divisors give the same σ to four digits
 
 
 def model_of(
@@ -21,7 +24,11 @@ def model_of(
             f"--estimated is {estimated}, but this fit estimates {len(model.estimates)}. To treat a parameter as "
             'known, give it: --fit "poisson(2.5)".'
         )
-    return replace(model, estimated=estimated or len(model.estimates), notes=[*lists.notes, *model.notes])
+    count = estimated or len(model.estimates)
+    if "variance" in model.sheet and sum(model.sample.observed) <= _MOST_REFITTED:
+        refit = partial(_fitted, lists, fit, bins, estimated or 0, decimal, divisor_n=True)
+        model = replace(model, with_divisor_n=lambda: replace(refit(), estimated=count))
+    return replace(model, estimated=count, notes=[*lists.notes, *model.notes])
 
 
 def _stated(lists: Lists, decimal: str | None) -> Model:
@@ -44,12 +51,19 @@ def _stated(lists: Lists, decimal: str | None) -> Model:
     return replace(model, notes=[*notes, *model.notes])
 
 
-def _fitted(lists: Lists, typed: object, bins: int | None, estimated: int, decimal: str | None) -> Model:
+def _fitted(
+    lists: Lists,
+    typed: object,
+    bins: int | None,
+    estimated: int,
+    decimal: str | None,
+    divisor_n: bool = False,
+) -> Model:
     from symreg.chisquare.fitted.families import read_fit
     from symreg.chisquare.fitted.models import fit_to_frequencies, fit_to_scores
 
     fit = read_fit(typed)
-    fit = replace(fit, from_data=estimated >= fit.estimable)
+    fit = replace(fit, from_data=estimated >= fit.estimable, divisor_n=divisor_n)
     if lists.frame is None or lists.values is None:
         return fit_to_frequencies(fit, sample_of(lists, decimal), lists.classes is not None)
     rows = lists.frame.select([lists.values])

@@ -1,6 +1,6 @@
 """What goodness of fit and independence share: the statistics, from the worksheet to the conclusion."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -97,7 +97,7 @@ def write_tests(page: Page, plan: Plan, cells: Cells) -> None:
 
 
 def write_conclusion(
-    page: Page, plan: Plan, cells: Cells, finding: Text, rivals: Sequence[Rival] = ()
+    page: Page, plan: Plan, cells: Cells, finding: Text, rivals: Iterable[Rival] = ()
 ) -> None:
     work, test = plan.work, _APPROXIMATE.get(plan.test)
     if not page.wants(plan.based_on) or not work.defined(plan.based_on):

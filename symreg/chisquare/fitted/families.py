@@ -151,6 +151,7 @@ class Fit:
     given: Mapping[str, Fraction]
     discrete: bool | None = None  # as stated, for the uniform distribution
     from_data: bool = False  # the values given are the user's own estimates
+    divisor_n: bool = False  # for the variance, as some courses have it
 
     @property
     def estimable(self) -> int:

@@ -8,6 +8,7 @@ from symreg.chisquare.formulas import COUNTS, SCORES
 from symreg.chisquare.goodness import Model, Sample, counted
 from symreg.core.columns import Column
 from symreg.core.errors import InputError, Undefined
+from symreg.core.expressions import formula
 from symreg.core.markup import Hole, listed, maths, text
 from symreg.core.numerals import constant
 from symreg.core.page import Page
@@ -75,6 +76,8 @@ def parameters_of(fit: Fit, source: str, values: Column, observed: Sequence[int]
         *(replace(sheet[key], symbol=_HATTED[key]) for key in estimated),
         *(replace(sheet[key], formula=None) for key in fit.given),
     )
+    if fit.divisor_n and (usual := sheet["variance"].formula):
+        sheet = sheet.using({"variance": formula("usual*(n - 1)/n", usual=usual)})
     needed = sheet.leading_to([*stated, *estimated, "n"])
     given: dict[str, Given] = {**fit.given, "observed": counted(observed or [len(values)])}
     if source in needed:
