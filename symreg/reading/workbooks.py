@@ -65,9 +65,9 @@ def _refusing_damage(name: str) -> Iterator[None]:
 
 def _text(cell: object) -> str:
     if isinstance(cell, float):
-        # A spreadsheet keeps 15 digits, so its 0.1 + 0.2 is 0.3. The exponent keeps 1.234 from meaning 1234.
+        # A spreadsheet keeps 15 digits, so its 0.1 + 0.2 is 0.3. A fourth place keeps 1.234 from meaning 1234.
         written = f"{cell:.{SHORT_DECIMAL}g}"
-        return f"{written}e0" if _THREE_PLACES.fullmatch(written) else written
+        return f"{written}0" if _THREE_PLACES.fullmatch(written) else written
     if isinstance(cell, datetime):
         return cell.isoformat().removesuffix("T00:00:00")
     return str(cell).upper() if isinstance(cell, bool) else tidied(str(cell))
