@@ -35,12 +35,20 @@ def with_choices_checked(
     """Each choice as the function spells it, whatever its letter case."""
     checked = dict(given)
     for name, value in given.items():
+        is_flag = name in options and options[name][0].kind == "flag"
+        if is_flag and (isinstance(value, str) or str(value) not in ("True", "False", "None", "1", "0")):
+            raise InputError(f"{name} must be True or False, not {value!r}.")  # "no" would count as true
         if name in options and (choices := options[name][0].choices) and value is not None:
             spelling = {choice.casefold(): choice for choice in choices}.get(str(value).casefold())
             if spelling is None:
                 raise InputError(f"{spelled(name)} must be one of {', '.join(choices)}, not {value!r}.")
             checked[name] = spelling
     return checked
+
+
+def refuse_unknown(name: str, given: Mapping[str, Any], options: Mapping[str, object]) -> None:
+    if unknown := given.keys() - options.keys():
+        raise InputError(f"{name} has no option {min(unknown)!r}. It has {', '.join(options)}.")
 
 
 def command(answer: Callable[P, Answer]) -> Callable[P, Solution]:
@@ -51,10 +59,10 @@ def command(answer: Callable[P, Answer]) -> Callable[P, Solution]:
 
     @wraps(answer)
     def solved(*args: Any, **given: Any) -> Solution:
-        if not own_keys and (unknown := given.keys() - options.keys()):
-            raise InputError(
-                f"{answer.__name__} has no option {min(unknown)!r}. It has {', '.join(options)}."
-            )
+        if not own_keys:
+            refuse_unknown(answer.__name__, given, options)
+        if given.get("sheet") is not None and "data" in options and not args and given.get("data") is None:
+            raise InputError("--sheet chooses a sheet of a workbook, but no file is given.")
         given = with_choices_checked(given, options)
         shared = {
             name: given.pop(name) for name in Presentation.__annotations__ if given.get(name) is not None
@@ -62,11 +70,14 @@ def command(answer: Callable[P, Answer]) -> Callable[P, Solution]:
         if shared.get("hint") and "check" not in shared:
             raise InputError('--hint needs your own figures to look at, as in --check "b1=4.83".')
         style = read_style(shared)
+        find = read_items(shared["find"], "--find") if "find" in shared else None
+        if find is not None and not find:
+            raise InputError('--find needs at least one key, as in --find "df p".')
         with working_bits(bits_for((style.digits or style.places or 0) + 10 * bool(style.places))):
             solution = Solution(
                 answer(*args, **{name: value for name, value in given.items() if value is not None}),
                 style,
-                read_items(shared["find"], "--find") if "find" in shared else None,
+                find,
                 bool(shared.get("derive")),
                 shared.get("notation", "b"),
             )

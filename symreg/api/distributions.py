@@ -113,6 +113,8 @@ def table(
     Example: symreg table t
     """
     family, degrees = _family(distribution), _degrees(df)
+    if degrees and not DEGREES_NEEDED[family]:
+        raise InputError(f"{family} has no degrees of freedom: leave out --df.")
     areas = [] if alpha is None else [read_probability(a, "--alpha") for a in read_numbers(alpha, "--alpha")]
     if max(len(degrees), len(areas) * 10) > MOST_TABLE_ROWS:
         raise InputError(f"A table has at most {MOST_TABLE_ROWS} rows and {MOST_TABLE_ROWS // 10} areas.")

@@ -9,7 +9,7 @@ from textwrap import dedent
 from typing import Annotated, Any, Unpack
 
 from symreg.api import function_of
-from symreg.api.commands import with_choices_checked
+from symreg.api.commands import refuse_unknown, with_choices_checked
 from symreg.api.options import Option, Rounding, command_line, flag, options_of
 from symreg.api.printable import Printable
 from symreg.api.solution import Solution
@@ -133,8 +133,10 @@ def practice(
 
     Example: symreg practice regression --seed 7 --answers
     """
-    chosen = with_choices_checked({"topic": topic, "level": level, **rounding}, options_of(practice))
-    topic, level = chosen["topic"], chosen["level"]
+    given = {"topic": topic, "level": level, "answers": answers, "quiz": quiz, **rounding}
+    refuse_unknown("practice", given, options := options_of(practice))
+    chosen = with_choices_checked(given, options)
+    topic, level = chosen["topic"] or MIXED, chosen["level"] or "easy"
     start = secrets.randbelow(10**6) if seed is None else read_whole(seed, "--seed")
     usual = len(TOPICS) if topic == MIXED else 1
     wanted = usual if count is None else read_whole(count, "--count", 1, MOST_QUESTIONS)

@@ -72,7 +72,7 @@ class Solution(Printable):
 
     def value(self, key: str) -> Value:
         """The engine's own number, which costs no import of SymPy; `float()` works on it."""
-        work, own_key = self.answer.places[self._key(key)]
+        work, own_key = self.answer.places[self._key(str(key))]
         return work[own_key]
 
     def __getitem__(self, key: str) -> Any:

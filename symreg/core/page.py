@@ -38,6 +38,7 @@ class Page:
         self.style = style
         self._drafts = [_Draft(Section((), ()))]
         self._tabled: set[str] = set()  # the keys that some table serves
+        self.excused: set[str] = set()  # the keys that the page has said have no value
         self._turn_to(work, find)
 
     def _turn_to(self, work: Work, find: Iterable[str] | None) -> None:
@@ -172,7 +173,8 @@ class Page:
             shown = {
                 block.key for draft in self._drafts for block in draft.blocks if isinstance(block, Equation)
             }
-            asked = [key for key in page.find or () if key not in shown and work.defined(key)]
+            unshown = [key for key in page.find or () if key not in shown and key in work]
+            asked = [key for key in unshown if work.defined(key)]
             columns = [key for key in asked if isinstance(work[key], Column)]
             missing = [key for key in asked if key not in columns or key not in self._tabled]
             steps = (
@@ -185,12 +187,14 @@ class Page:
                     page.work_out(key)
                 elif key in missing:
                     page.worksheet([key], key, untotalled=[key])
+            page.work_out(*(key for key in unshown if key not in asked and key not in self.excused))
 
     def _tree(self, written: str | Expression) -> Expression:
         return Name(written) if isinstance(written, str) and written in self.work.sheet else formula(written)
 
     def _undefined(self, key: str, reason: str) -> None:
         """Each reason is given once in a section, with all that it affects."""
+        self.excused.add(key)
         draft = self._drafts[-1]
         position, symbols = draft.undefined.setdefault(reason, (len(draft.blocks), []))
         symbols.append(self.symbol(key))

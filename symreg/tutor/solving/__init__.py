@@ -11,6 +11,7 @@ To let `solve` use a new formula, put it on a sheet as a formula or a route, or 
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 
 from symreg.core.answers import Answer
@@ -26,6 +27,7 @@ from symreg.tutor.solving.works import work_of
 from symreg.tutor.solving.writing import write_solution
 
 _DECIDING = ("p_partial", "p_lof", "p_b1", "p", "p_F")
+_USUAL_LEVEL = Fraction(1, 20)
 _TOPICS = {
     "b1": "simple", "b_xy": "two-lines", "se_b1": "variances", "F": "anova", "rho": "spearman", "bXy": "matrix",
 }  # fmt: skip
@@ -44,11 +46,26 @@ def answer_of(question: Question) -> Answer:
     return _answer(problem_of(question, read_givens(question)))
 
 
+def _idle_options(problem: Problem, work: Work) -> tuple[str, ...]:
+    """A level or a direction shows that a test is wanted, so it is not passed over in silence."""
+    question, values = problem.question, problem.route.values
+    idle = ["--alpha"] * (question.alpha != _USUAL_LEVEL) + ["--alternative"] * (question.tail != "two")
+    inferred = work.sheet.following_from(["alpha"]) - {"alpha"}
+    if not idle or any(map(work.defined, inferred)):
+        return ()
+    lacks_k = {"n", "r2"} <= values.keys() and "k" not in values
+    return (
+        f"No test or interval follows from these givens, so there is no use for {' or '.join(idle)}."
+        + " For the F test, give k, the number of predictors." * lacks_k,
+    )
+
+
 def _answer(problem: Problem) -> Answer:
     question, route = problem.question, problem.route
     reach, sequel = Reach(route), sequel_of(route, question)
-    several = route.values.get("k") != 1 and not question.nulls
-    order = [*_DECIDING[:2], *(f"p_{key}" for key in question.nulls), *["p_F"] * several, *_DECIDING[2:]]
+    usual = [*["p_F"] * (route.values.get("k") != 1), *_DECIDING[2:]]
+    # A test against 0 does not stand in for the one that --null asks for.
+    order = [*_DECIDING[:2], *([f"p_{key}" for key in question.nulls] or usual)]
     work = work_of(route, reach, sequel)
     tested = (
         *(key for key in sequel.deciding if work.defined(key)),
@@ -72,6 +89,7 @@ def _answer(problem: Problem) -> Answer:
         lambda page: write_solution(page, problem, reach, sequel),
         next(iter(tested), None),
         tuple(_TOPICS[key] for key in reached),
+        notes=() if tested else _idle_options(problem, work),
         possibilities=possibilities,
         hidden=[*shadowed(work.sheet), *["p"] * ("b1" in question.nulls and not question.null_r)],
     )

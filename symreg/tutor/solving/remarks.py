@@ -151,13 +151,13 @@ def write_out_of_reach(page: RoutePage, problem: Problem, reach: Reach) -> None:
     if page.find is None:
         keys += [key for key in coarse if key not in impossible][:1]
     page.section("What the givens do not fix")
+    page.excused.update(keys, impossible[:1])
     for key in impossible[:1]:
         page.caution("{key} cannot be found: {reason}.", key=page.symbol(key), reason=reach.reason(key))
     by_reason: dict[str, list[Hole]] = {}
     for key in dict.fromkeys(keys):
         if key not in impossible[:1]:
-            name = f"The {route.sheet[key].meaning}" if key.endswith(("_low", "_high")) else page.symbol(key)
-            by_reason.setdefault(reach.reason(key), []).append(name)
+            by_reason.setdefault(reach.reason(key), []).append(_name(page, key))
     for reason, symbols in by_reason.items():
         page.say("{keys} cannot be found: {reason}.", ALWAYS, keys=listed(symbols), reason=reason)
     if (
@@ -169,6 +169,15 @@ def write_out_of_reach(page: RoutePage, problem: Problem, reach: Reach) -> None:
             "If $x$ and $y$ are deviations from their means, give Σxy as Sxy, Σx² as Sxx and Σy² as Syy.",
             ALWAYS,
         )
+
+
+def _name(page: RoutePage, key: str) -> Hole:
+    """In words where the symbol could be that of a figure that has been found."""
+    if key.endswith(("_low", "_high")):
+        return f"The {page.route.sheet[key].meaning}"
+    if key.startswith("p_b") and key[2:] in page.route.sheet:
+        return text("The p-value for {coefficient}", coefficient=page.symbol(key[2:]))
+    return page.symbol(key)
 
 
 def _headlines(problem: Problem) -> list[str]:

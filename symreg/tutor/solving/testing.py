@@ -29,6 +29,8 @@ def write_tests(page: RoutePage, question: Question, named: Collection[str]) -> 
     tabled &= "SSE" in values or any(key in named for key in ANOVA)
     if tabled or ("F" in values and (not by_t or any(key in named for key in ANOVA))):
         _write_anova(page, tabled)
+        if question.tail != "two" and "p_F" in values:
+            page.say("The $F$ test has no direction, so --alternative does not apply to it.", "p_F")
     indices = sorted({index for key in sheet if (index := coefficient_of(key)) is not None})
     of_slope = "se_b1" in values or "t_b1" in named
     for j in [*indices[1:], 0]:
