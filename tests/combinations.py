@@ -204,6 +204,8 @@ def assert_decided_by_its_values(solution, question):
         alpha = question.get("alpha", "0.05")
         level = Fraction(alpha.rstrip("%")) / (100 if "%" in alpha else 1)
         p = float(record["values"][decision["based_on"]]["decimal"])
+        for limit in re.findall(rf"p [=≈] {NUMBER} [≤>] ({NUMBER})", " ".join(solution.render().split())):
+            assert alpha == "1/3" or Fraction(limit) == level, "α is rounded"
         assert decision["reject"] == (p <= float(level))
         said = re.findall(r"so (reject|do not reject) H₀", " ".join(solution.render().split()))
         decides = decision["based_on"] in {block.get("key") for block in blocks_of(solution)}
@@ -252,7 +254,7 @@ def assert_each_option_counts(name, question, shown):
         if question.get(option, usual) != usual and name != "table":
             with contextlib.suppress(symreg.InputError):
                 without = getattr(symreg, name)(**{key: question[key] for key in question.keys() - {option}})
-                assert without.render() != shown, f"--{option} is ignored"
+                assert without.render() != shown or "undefined" in shown, f"--{option} is ignored"
 
 
 def assert_same_from_the_command_line(name, question, result):

@@ -99,3 +99,17 @@ def test_find_says_why_a_key_is_undefined():
 def test_an_option_that_cannot_be_used_is_refused(command, question, message):
     with pytest.raises(symreg.InputError, match=message):
         command(**question)
+
+
+def test_rounding_leaves_the_level_and_the_givens_alone():
+    assert "p ≈ 0.044 ≤ 0.05, so reject" in words(symreg.binomial(8, 20, "1/5", places=1))
+    assert "s² = 1.2²" in words(symreg.variance(n=10, sd="1.2", sigma=1, digits=1))
+
+
+def test_a_sum_of_a_product_of_words_is_bracketed():
+    assert "nΣ(price × size)" in words(symreg.derive("price = a + b*size"))
+
+
+def test_coefficients_are_renamed_together_or_not_at_all():
+    model = "y = b0 + b1*x + a*z"
+    assert symreg.derive(model, notation="ab").render() == symreg.derive(model).render()

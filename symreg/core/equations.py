@@ -17,7 +17,15 @@ from symreg.core.layout import lay_out
 from symreg.core.markup import maths, text
 from symreg.core.maths import Atom, Math, Ratio, Row, variable
 from symreg.core.numbers import Number, Surd
-from symreg.core.numerals import Numeral, Style, exact_form, exact_length, short_exact, to_digits
+from symreg.core.numerals import (
+    DEFAULT_DIGITS,
+    Numeral,
+    Style,
+    exact_form,
+    exact_length,
+    short_exact,
+    to_digits,
+)
 from symreg.core.sheets import Sheet
 from symreg.core.work import Work
 
@@ -81,11 +89,18 @@ def _with_slots(
     return visit(expression), slots
 
 
+def _unrounded_if_short(value: Number, style: Style, extra: int) -> Numeral:
+    """--places and --digits round results, not a level such as 0.025 or a given such as 1.2."""
+    in_full = to_digits(value, DEFAULT_DIGITS)
+    numeral = style.numeral(value, extra)
+    return in_full if in_full.exact and not numeral.exact else numeral
+
+
 def _candidates(slots: dict[str, Number], result: Numeral, style: Style) -> Iterator[Operands]:
     """Ways to write the operands, the plainest first."""
 
     def operand(value: Number, extra: int, longest_exact: float) -> tuple[Math, Number, bool]:
-        numeral = style.numeral(value, extra)
+        numeral = _unrounded_if_short(value, style, extra)
         if not numeral.exact and isinstance(value, Fraction | Surd) and exact_length(value) <= longest_exact:
             return exact_form(value), value, True
         return numeral.math, numeral.value, numeral.exact
@@ -177,7 +192,7 @@ def compared(left: Number, relation: str, right: Number, style: Style) -> tuple[
     """Both sides, with the digits it takes to tell them apart, and `relation` or its opposite, whichever holds."""
     holds = {"<": left < right, "≤": left <= right, ">": left > right, "≥": left >= right}[relation]
     for extra in _EXTRA_DIGITS:
-        first, second = style.numeral(left, extra), style.numeral(right, extra)
+        first, second = style.numeral(left, extra), _unrounded_if_short(right, style, extra)
         if (first.decimal < second.decimal, first.decimal > second.decimal) == (left < right, left > right):
             break
     return first.math, relation if holds else _FLIPPED[relation], second.math
