@@ -190,7 +190,7 @@ def serve(port: int) -> None:
     "--nist", type=click.Path(True, False, path_type=Path), help="For accuracy: the folder of NIST's sets."
 )
 def benchmark(part: str, scale: float, rounds: int, only: str, nist: Path | None) -> None:
-    """Measure speed and accuracy beside other tools."""
+    """Measure speed and accuracy beside other tools. The default, peers, takes some minutes."""
     try:
         from symreg.benchmark import accuracy, breadth, peers
     except ModuleNotFoundError as error:

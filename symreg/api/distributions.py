@@ -105,7 +105,9 @@ def table(
     df: Annotated[
         object, Option("Rows", "The degrees of freedom to list (for F, the denominator's).", "LIST")
     ] = None,
-    alpha: Annotated[object, Option("Areas", "The upper-tail areas to list (for F, one).", "LIST")] = None,
+    alpha: Annotated[
+        object, Option("Areas", "The upper-tail areas to list (for F, a table each).", "LIST")
+    ] = None,
     **_: Unpack[Rounding],
 ) -> Answer:
     """A table of critical values.

@@ -133,7 +133,9 @@ def _call(name: str, arguments: list[Math]) -> Math:
         case "sqrt", [body]:
             return root(body)
         case "sum", [body]:
-            return Row((SIGMA, Fence(body) if binding(body) <= Binding.SIGNED else body), Binding.SIGMA)
+            # Σprice × size would read as (Σprice) × size.
+            loose = binding(body) <= Binding.SIGNED or (isinstance(body, Row) and TIMES in body.items)
+            return Row((SIGMA, Fence(body) if loose else body), Binding.SIGMA)
         case "times_ln", [factor, value]:
             return times(factor, _call("ln", [value]))
         case "factorial", [body]:

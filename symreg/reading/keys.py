@@ -133,6 +133,8 @@ def read_key(name: str, known: Collection[str]) -> str:
     close = sorted((each for each in likeness if likeness[each] >= least), key=lambda each: -likeness[each])
     if near := list(dict.fromkeys(spellings[spelling] for spelling in close))[:4]:
         advice = f"Did you mean {' or '.join(near)}?"
+    elif not known:
+        advice = "It has no keys."
     else:
         advice = f"The keys are {', '.join([*known][:_MOST_LISTED])}{', …' * (len(known) > _MOST_LISTED)}."
     raise InputError(f"This problem has no quantity called {name[:_LONGEST_NAME]!r}. {advice}")

@@ -129,7 +129,7 @@ def refuse_doubtful_commas(values: object, what: str, decimal: str | None) -> No
 
     for mixed in _MIXED.finditer(values):
         if int(mixed[1]) < int(mixed[2]):
-            refuse(mixed[0], "Write a mixed number as a decimal, or put commas between the numbers.")
+            refuse(mixed[0], "Write a mixed number as 2.5 or 2½, and two numbers with a comma between.")
     if decimal != "comma" and re.search(r"\d,\s+[-+\d]", values):
         for item in filter(_DECIMAL_OR_TWO.fullmatch, items):
             refuse(item, "Put a space after each comma that separates, or give --decimal comma.")

@@ -53,7 +53,9 @@ def _hatted(symbols: set[Math]) -> dict[Math, Math]:
 def _lettered(symbols: set[Math]) -> dict[Math, Math]:
     """a + bx, or a + b₁x₁ + b₂x₂. A letter that already means something else is not given a second meaning."""
     estimates, parameters = _indices(symbols, _B), _indices(symbols, _BETA)
-    renamed = {} if _A in symbols else {"0": (_A, _ALPHA)}
+    if _A in symbols:
+        return {}
+    renamed = {"0": (_A, _ALPHA)}
     if {*estimates, *parameters} <= {"0", "1"} and not symbols & {_B, _BETA}:
         renamed["1"] = (_B, _BETA)
     if _ALPHA in symbols:  # it is the significance level, so the parameters stay β₀ and β₁
