@@ -1,5 +1,7 @@
 """Deming regression: a straight line when x, like y, is measured with error."""
 
+from dataclasses import replace
+
 from symreg.core.answers import Answer
 from symreg.core.errors import InputError
 from symreg.core.markup import maths
@@ -15,6 +17,7 @@ from symreg.regression.inference import (
     digits_to_predict,
     fitted_equation,
     inference_title,
+    predicted,
     write_extrapolation,
     write_interval,
     write_t_test,
@@ -56,6 +59,8 @@ def fit_deming(problem: LineProblem, ratio: Number) -> Answer:
         ),
         Sheet() if problem.at is None else formulas.LINE_PREDICTION.only("x0", "y_hat"),
     )
+    if "y_hat" in sheet and not problem.y_name.isidentifier():  # ŷ would be taken for y's own prediction
+        sheet = Sheet(sheet, replace(sheet["y_hat"], symbol=predicted(problem.symbols[1])))
     work = Work(sheet, {**ordinary.given, "ratio": ratio})
     based_on = "p_b0" if set(problem.nulls) == {"b0"} else "p_b1"
     return Answer("Deming regression", work, lambda page: _write(page, problem, ordinary), based_on)

@@ -191,8 +191,8 @@ def found(command, options, keys):
 
 def marked(solution, rng):
     values = {key: Decimal(value) for key, value in values_of(solution).items() if value}
-    if "param_n" in values:  # a claim about n is then about the power
-        del values["n"]
+    if "param_n" in solution:  # a claim about n is then about the power
+        values.pop("n")
     chosen = rng.sample(sorted(values), min(len(values), 8))
     claims = {key: f"{values[key]:.6g}" for key in chosen if abs(values[key].adjusted()) < 300}
     printed = {

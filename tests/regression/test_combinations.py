@@ -29,6 +29,14 @@ def test_a_later_point_is_found_from_the_coefficients(model):
     assert (keys.count("y_hat_2"), keys.count("y_hat")) == (1, 0)
 
 
+@pytest.mark.parametrize("model", ["y ~ x", "y ~ x + I(x^2)"])
+def test_only_what_depends_on_the_point_is_numbered(model):
+    solution = symreg.regress(model, DATA, at="2 4", find="pred_low_2")
+    numbered = {key.removesuffix("_2") for key in solution if key.endswith("_2")}
+    assert numbered == {"y_hat", "se_mean", "mean_low", "mean_high", "se_pred", "pred_low", "pred_high"}
+    assert said(solution).count("t(0.05/2") == 1
+
+
 def test_a_later_point_follows_through():
     marked = symreg.regress("y ~ x", DATA, at="2 40", check="b1=2.6, b0=0.4, y_hat_2=104.4")
     assert marked.to_dict()["check"]["claims"]["y_hat_2"]["verdict"] == "follow_through"
@@ -90,3 +98,15 @@ def test_no_value_in_at_is_ignored_or_given_to_another_variable(model, options):
 
 def test_options_that_a_linearized_fit_has_no_use_for_are_named():
     assert "--alternative" in said(symreg.regress("y = a*x^b", DATA, linearize=True, alternative="less"))
+
+
+@pytest.mark.parametrize(
+    ("model", "options"), [("y ~ x", {"versus": "y ~ 0 + x"}), ("y = 2 + b*x", {"diagnostics": True})]
+)
+def test_a_predictor_of_zeros_leaves_nothing_to_examine(model, options):
+    assert "With no fitted line" in said(symreg.regress(model, x=[0, 0, 0], y=[1, 2, 4], **options))
+
+
+def test_a_deming_prediction_is_taken_back_from_logs():
+    solution = symreg.regress("log(y) ~ x", x=[1, 2, 3], y=[2, 4, 8], deming=1, at=5)
+    assert float(solution["y_hat_decoded"]) == pytest.approx(32)

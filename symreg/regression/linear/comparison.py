@@ -30,6 +30,9 @@ def comparison_piece(full: Design, smaller: Design) -> Piece:
 
 
 def _write(page: Page, full: Design, smaller: Design) -> None:
+    if not page.work.defined("df_extra"):
+        page.say("With no fitted line there is nothing to compare the smaller model with.")
+        return
     kept = {frozenset(each.powers) for each in smaller.regressors}
     dropped = [each for each in Naming(full).coefficients if frozenset(each.regressor.powers) not in kept]
     plain = len(dropped) == page.work.number("df_extra") and smaller.offset == full.offset

@@ -79,9 +79,9 @@ def split_points(question: Question, design: Design, typed: object) -> tuple[lis
 def further_piece(number: int, fit: Sequence[Piece], prediction: Sequence[Piece]) -> Piece:
     """A later prediction from the same fit. Its keys end in _2, _3 and so on, but it is written as the first is."""
     work, suffix, where = assembled("", [*fit, *prediction]).work, f"_{number}", f"at point {number}"
-    starts = [key for piece in prediction for key in piece.sheet]
+    starts = [key for piece in prediction for key in (*piece.given, *piece.known)]
     # Where every x is the same, ŷ is the mean and so does not follow from the point.
-    own = work.sheet.following_from([*starts, *["y_hat"] * ("x_hat" not in starts)])
+    own = work.sheet.following_from([*starts, *["y_hat"] * ("y0" not in starts)])
     names = {key: Name(key + suffix) for key in work.sheet if key in own}
 
     def numbered(first: Quantity) -> Quantity:
@@ -107,6 +107,8 @@ def further_piece(number: int, fit: Sequence[Piece], prediction: Sequence[Piece]
             for block in section.blocks:
                 if isinstance(block, Equation) and block.key in names:
                     block = replace(block, key=f"{block.key}{suffix}")
+                elif isinstance(block, Equation) and block.key and page.find:
+                    continue  # the critical value, which is shown with the first point
                 page.add(block, ALWAYS)
 
     values = {key: partial(work.__getitem__, key) for key in names if key in work}

@@ -28,7 +28,7 @@ _ONE_SIDED_POINT = Fraction("1.645")  # of z; beyond it, a table of d_L at 5% ma
 
 
 def diagnostics_piece(design: Design, fit: Work) -> Piece:
-    if not fit.defined("SSE"):
+    if not fit.defined("SSE") or not design.fit.rank:
         return Piece(lambda page: page.say("With no fitted line there are no residuals to analyse."))
     found = Diagnostics(design, fit)
     sheet, given = found.sheet, found.given
