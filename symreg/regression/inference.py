@@ -150,9 +150,13 @@ def has_inference(page: Page) -> bool:
     return False
 
 
+def is_written(page: Page, key: str) -> bool:
+    return any(isinstance(b, Equation) and b.key == key for section in page.sections for b in section.blocks)
+
+
 def write_once(page: Page, key: str, note: str) -> None:
     """A value from a table is looked up the first time that it is needed."""
-    if not any(isinstance(b, Equation) and b.key == key for section in page.sections for b in section.blocks):
+    if not is_written(page, key):
         page.work_out(key, note=note)
 
 
@@ -175,7 +179,7 @@ def telling_apart(page: Page, low: Number, high: Number) -> Page:
 
 def write_interval(page: Page, name: str, tail: Tail, of: Text, kind: str = "confidence") -> None:
     low, high = f"{name}_low", f"{name}_high"
-    if not page.work.defined(low, high):
+    if not page.wants(f"{low} {high}") or not page.work.defined(low, high):
         return
     write_once(page, multiplier(tail), "critical value" if tail == "two" else "an interval is two-sided")
     page = telling_apart(page, page.work.number(low), page.work.number(high))

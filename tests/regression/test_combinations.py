@@ -35,6 +35,8 @@ def test_only_what_depends_on_the_point_is_numbered(model):
     numbered = {key.removesuffix("_2") for key in solution if key.endswith("_2")}
     assert numbered == {"y_hat", "se_mean", "mean_low", "mean_high", "se_pred", "pred_low", "pred_high"}
     assert said(solution).count("t(0.05/2") == 1
+    assert "Prediction at x = 2" not in said(solution)
+    assert said(symreg.regress(model, DATA, at="2 4")).count("t(0.05/2") == 1
 
 
 def test_a_later_point_follows_through():

@@ -16,7 +16,7 @@ from symreg.reading.names import meant
 from symreg.reading.numbers import is_number
 from symreg.regression.coding import both
 from symreg.regression.formulas import OTHER_PREDICTION
-from symreg.regression.inference import predicted, write_extrapolation
+from symreg.regression.inference import is_written, predicted, write_extrapolation
 from symreg.regression.linear.design import Design
 from symreg.regression.pieces import Piece, assembled
 from symreg.regression.questions import Question
@@ -107,8 +107,8 @@ def further_piece(number: int, fit: Sequence[Piece], prediction: Sequence[Piece]
             for block in section.blocks:
                 if isinstance(block, Equation) and block.key in names:
                     block = replace(block, key=f"{block.key}{suffix}")
-                elif isinstance(block, Equation) and block.key and page.find:
-                    continue  # the critical value, which is shown with the first point
+                elif isinstance(block, Equation) and block.key and is_written(page, block.key):
+                    continue  # a critical value is looked up once
                 page.add(block, ALWAYS)
 
     values = {key: partial(work.__getitem__, key) for key in names if key in work}
