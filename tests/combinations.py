@@ -254,7 +254,9 @@ def assert_each_option_counts(name, question, shown):
         if question.get(option, usual) != usual and name != "table":
             with contextlib.suppress(symreg.InputError):
                 without = getattr(symreg, name)(**{key: question[key] for key in question.keys() - {option}})
-                assert without.render() != shown or "undefined" in shown, f"--{option} is ignored"
+                assert without.render() != shown or re.search(r"undefined|is\s+no\s+test", shown), (
+                    f"--{option} is ignored"
+                )
 
 
 def assert_same_from_the_command_line(name, question, result):

@@ -69,6 +69,7 @@ def test_a_fitted_normal_cautions_when_the_divisor_decides():
     [
         ({"givens": "n=17 k=2 SSR=30 SSE=20", "alternative": "less"}, "--alternative does not apply"),
         ({"givens": "n=17 r2=0.64", "alpha": "1%"}, "no use for --alpha. For the F test, give k"),
+        ({"line": ["8x - 10y + 66 = 0", "40x - 18y = 214"], "alpha": "1%"}, "no use for --alpha"),
         ({"givens": "n=17 r2=0.64", "null": "b1=1"}, "The p-value for b₁ cannot be found"),
     ],
 )
@@ -113,3 +114,9 @@ def test_a_sum_of_a_product_of_words_is_bracketed():
 def test_coefficients_are_renamed_together_or_not_at_all():
     model = "y = b0 + b1*x + a*z"
     assert symreg.derive(model, notation="ab").render() == symreg.derive(model).render()
+
+
+def test_an_open_sign_is_not_blamed_for_a_later_error():
+    # A negative r is no evidence of a positive slope.
+    marked = symreg.solve("n=17 k=1 SSR=12096 SSE=283", alternative="greater", check="r=-0.9885, reject=yes")
+    assert verdicts(marked)["r"] == "correct"

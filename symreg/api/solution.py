@@ -118,7 +118,12 @@ class Solution(Printable):
             marked.marking = marking = mark(self.answer, claims, self.style, hint)
             for other in self.answer.possibilities() if marking.first_error else ():
                 chosen = _noted(mark(other, claims, self.style, hint), marking, other.notes)
-                marked.marking = min(marked.marking, chosen, key=_errors)
+                # On a tie, the choice that puts the first error right is the one that the student took.
+                marked.marking = min(
+                    marked.marking,
+                    chosen,
+                    key=lambda each: (_errors(each), each.first_error == marking.first_error),
+                )
         return marked
 
     @property

@@ -50,7 +50,8 @@ def _idle_options(problem: Problem, work: Work) -> tuple[str, ...]:
     """A level or a direction shows that a test is wanted, so it is not passed over in silence."""
     question, values = problem.question, problem.route.values
     idle = ["--alpha"] * (question.alpha != _USUAL_LEVEL) + ["--alternative"] * (question.tail != "two")
-    inferred = work.sheet.following_from(["alpha"]) - {"alpha"}
+    after_level = work.sheet.following_from(["alpha"]) - {"alpha"}
+    inferred = [key for key in after_level if work.sheet[key].inputs != ("alpha",)]  # z needs no data
     if not idle or any(map(work.defined, inferred)):
         return ()
     lacks_k = {"n", "r2"} <= values.keys() and "k" not in values
