@@ -26,8 +26,8 @@ _OUTPUT = [
         help="The format to print; text by default.",
     ),
     click.Option(["-o", "--output"], metavar="FILE", help="Save to a file, in the format of its extension."),
-    click.Option(["--plot"], metavar="FILE", help="Save the plots alone, as .png, .svg or .pdf."),
 ]
+_PLOT = click.Option(["--plot"], metavar="FILE", help="Save the plots alone, as .png, .svg or .pdf.")
 _INTERRUPTED = 130  # as a shell reports Ctrl-C
 
 
@@ -121,7 +121,7 @@ def _command(name: str) -> click.Command:
     arguments = {key: option for key, (option, _) in options.items() if option.kind.startswith("argument")}
 
     def run(
-        words: tuple[str, ...], format: str | None, output: str | None, plot: str | None, **given: Any
+        words: tuple[str, ...], format: str | None, output: str | None, plot: str | None = None, **given: Any
     ) -> int:
         if hasattr(signal, "SIGPIPE"):
             signal.signal(
@@ -143,6 +143,7 @@ def _command(name: str) -> click.Command:
             click.Argument(["words"], nargs=-1, metavar=usage),
             *(_parameter(key, *declared) for key, declared in options.items() if key not in arguments),
             *_OUTPUT,
+            *([] if name in ("table", "derive") else [_PLOT]),
         ],
         help="\n\n".join(
             [description, *(f"{option.metavar}: {option.help}" for option in arguments.values())]

@@ -71,7 +71,7 @@ def critical_table(family: Family, degrees: Sequence[Fraction], areas: Sequence[
 
         def cell(area: Fraction, *df: Fraction) -> Text:
             # Three places need few bits, and a table has hundreds of cells.
-            with working_bits(48 if page.style == Style() else max(current_bits(), bits_for(0))):
+            with working_bits(36 if page.style == Style() else max(current_bits(), bits_for(0))):
                 return (style.numeral(upper_point(family, area, *df)).math,)
 
         def add(corner: str, heads: Sequence[Fraction], rows: Sequence[tuple[Text, ...]]) -> None:
