@@ -117,16 +117,17 @@ def test_a_closed_pipe_ends_quietly():
 
 def test_ctrl_c_ends_quietly():
     process = subprocess.Popen(
-        [*SYMREG, "practice", "gof", "--quiz"],
+        [*SYMREG, "regress", "-"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
     )
-    process.stdout.read(20)
+    process.stdin.write(b"1,2\n" * 100_000)  # more than a pipe holds, so this returns once it is reading
+    process.stdin.flush()
     process.send_signal(signal.SIGINT)
-    assert process.wait(timeout=30) == 130
-    assert process.stderr.read().strip() == b""
+    assert process.communicate(timeout=30)[1].strip() == b""
+    assert process.returncode == 130
 
 
 def test_a_windows_code_page_gets_plain_letters(data):

@@ -10,8 +10,13 @@ from symreg.web.workers import Workers
 from tests.command import run
 
 QUICK = {"action": "solve", "command": "gof", "options": {"observed": "35 50 30"}}
-# Hundreds of critical values, each to a thousand digits.
-SLOW = {"action": "solve", "command": "table", "options": {"distribution": "F", "digits": "1000"}}
+# Thousands of critical values, each to a thousand digits: minutes of work.
+AREAS = " ".join(f"{share}%" for share in range(1, 21))
+SLOW = {
+    "action": "solve",
+    "command": "table",
+    "options": {"distribution": "F", "digits": "1000", "alpha": AREAS},
+}
 
 
 def send(address, body=None, path="/api", **headers):
