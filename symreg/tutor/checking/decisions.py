@@ -80,12 +80,16 @@ def _by_p(p: Number, work: Work, style: Style, keys: tuple[str, ...]) -> _Compar
     return _Comparison(relation == "≤", reason, keys)
 
 
+def _same_test(work: Work, p: str, other: str) -> bool:
+    """F and t are one test only for one slope, two tails and a null of 0, and then their p-values agree."""
+    return work.defined(p) and abs(work.number(p) - work.number(other)) * 10**15 <= work.number(p)
+
+
 def _own_comparisons(based_on: str, judge: Judge, style: Style) -> Iterator[_Comparison]:
     """What the student's figures point to, in the deciding test and in any that answers the same question."""
     work = judge.methods.work
-    rivals = [p for p in (*OTHER_TESTS, "p_F") if p in work and is_p_value(work, p)]
-    if based_on == "p_F" and work["k"] == 1:
-        rivals.append("p_b1")
+    rivals = [p for p in OTHER_TESTS if p in work and is_p_value(work, p)]
+    rivals += [p for p in ("p_F", "p_b1") if _same_test(work, p, based_on)]
     for p in dict.fromkeys([based_on, *rivals]):
         finding = judge.findings.get(p)
         bound = finding.claim.value if finding else None

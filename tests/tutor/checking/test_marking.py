@@ -287,3 +287,13 @@ def test_any_claims_give_a_marking_or_an_input_error():
             continue
         marked += bool(re.search("error", text))
     assert marked > 10
+
+
+@pytest.mark.parametrize(
+    ("options", "verdict"), [({}, "correct"), ({"alternative": "less"}, "wrong"), ({"null": "b1=2"}, "wrong")]
+)
+def test_the_f_test_does_not_decide_another_question(options, verdict):
+    # By hand: b1 = 2.6 with a standard error of 0.643, so F = 16.35 against 10.13.
+    solution = symreg.regress(x=[1, 2, 3, 4, 5], y=[3, 7, 5, 11, 14], **options)
+    marks = solution.check("F=16.35, F_critical=10.13, reject=yes").to_dict()["check"]["claims"]
+    assert marks["reject"]["verdict"] == verdict
