@@ -6,6 +6,7 @@ import inspect
 import os
 import signal
 import sys
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -107,6 +108,7 @@ def _deliver(result: Printable, format: str | None, output: str | None, plot: st
         result.show(format or "text")
 
 
+@cache  # --help builds every command
 def _tune_for_a_short_run() -> None:
     """Collecting cycles among imported modules, and starting BLAS threads, would only cost time."""
     gc.set_threshold(100_000)
@@ -124,9 +126,8 @@ def _command(name: str) -> click.Command:
         words: tuple[str, ...], format: str | None, output: str | None, plot: str | None = None, **given: Any
     ) -> int:
         if hasattr(signal, "SIGPIPE"):
-            signal.signal(
-                signal.SIGPIPE, signal.SIG_DFL
-            )  # click would exit with 1, which means a marked error
+            # On a closed pipe click would exit with 1, which means a marked error.
+            signal.signal(signal.SIGPIPE, signal.SIG_DFL)
         chosen = {key: value for key, value in given.items() if value not in (None, False, ())}
         chosen |= _place(list(words), arguments)
         _protect_inputs(chosen, [path for path in (output, plot) if path])

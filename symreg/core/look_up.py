@@ -51,7 +51,8 @@ def look_up(
         page.work_out(*wanted)
         write_density(page, test, alone=True)
 
-    work = Work(sheet.only(*(key for key in sheet if key in sheet.leading_to([family, *wanted]))), given)
+    needed = sheet.leading_to([family, *wanted])
+    work = Work(sheet.only(*(key for key in sheet if key in needed)), given)
     return Answer(
         f"{'Critical value' if statistic is None else 'Tail area'} of the {_NAMES[family]} distribution",
         work,

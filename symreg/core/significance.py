@@ -136,7 +136,7 @@ def write_density(page: Page, test: Significance, *, alone: bool = False) -> Non
     work = page.work
     present = [key for key in (test.statistic, test.critical) if work.defined(key)]
     drawable = all(abs(work.number(key)) < _DRAWABLE for key in present)
-    if page.wants(test.keys) and len(present) == 2 - alone and drawable:
+    if page.wants(test.keys) and len(present) == (1 if alone else 2) and drawable:
         page.figure(
             lambda: _density_plot(work, test),
             "The distribution of {statistic} if $H_0$ is true, with the {part} shaded.",

@@ -6,7 +6,7 @@ from functools import cache, reduce
 from symreg.core.expressions import Binary, Expression, formula
 from symreg.core.sheets import Domain, Quantity, Sheet, define
 from symreg.core.significance import LEVEL, Significance, Tail
-from symreg.regression.formulas import COUNT, NONNEGATIVE, SUMS
+from symreg.regression.formulas import CORRELATION, COUNT, NONNEGATIVE, SUMS
 
 BETWEEN = Domain.CORRELATION
 CONSTANT = "a variable that is constant has no correlation"
@@ -107,7 +107,7 @@ SPEARMAN_WITH_TIES = Sheet(
         "Sxy", "S_{xy}", "sum of products of the ranks", "(Sxx + Syy - sum_d2)/2",
         sums="sum(rank_x*rank_y) - sum(rank_x)*sum(rank_y)/n",
     ),
-    define("rho", "r_s", "Spearman's rank correlation", "Sxy/sqrt(Sxx*Syy)", BETWEEN, undefined=CONSTANT),
+    define("rho", "r_s", "Spearman's rank correlation", CORRELATION.formula, BETWEEN, undefined=CONSTANT),
     define(
         "rho_tie_formula", "r_{approx}", "rank correlation by the textbook formula for ties",
         "1 - 6*(sum_d2 + tie_correction)/(n*(n^2 - 1))",
